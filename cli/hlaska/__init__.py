@@ -1,0 +1,1 @@
+"""The `hlaska` command: wiring only."""

@@ -1,0 +1,3 @@
+from hlaska.main import run
+
+run()

@@ -1,0 +1,30 @@
+"""Gathers the commands, and turns a `Problem` into one line and exit status 2."""
+
+import importlib
+import pkgutil
+import sys
+
+import typer
+
+from hlaska import commands
+from hlaska_server.problem import Problem
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+    @app.callback()
+    def hlaska() -> None:
+        """Field boxes, a LoRa link and a live HQ map for Ovčina."""
+
+    for module in pkgutil.iter_modules(commands.__path__):
+        importlib.import_module(f"{commands.__name__}.{module.name}").register(app)
+    return app
+
+
+def run() -> None:
+    try:
+        build_app()(prog_name="hlaska")
+    except Problem as problem:
+        print(f"hlaska: {problem}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,1 @@
+"""The box: screens, journal, link, board and drivers. Runs on MicroPython."""

@@ -1,0 +1,1 @@
+"""A stock Meshtastic radio <-> MQTT. Holds no game key and no state."""

@@ -1,0 +1,1 @@
+"""The virtual forest: air, radios, chips and plays."""
