@@ -1,0 +1,1 @@
+"""Towns, kings, shrines, dragons and quests: the rules that only HQ needs."""
