@@ -1,0 +1,1 @@
+"""One module per benchmark. Each has `register(app)`, and `hlaska bench` finds it by itself."""
