@@ -7,7 +7,8 @@ class Screen:
     `title` heads the screen and `corner` (the clock) ends that row. `icon` is a large picture
     beside the body. The body is `big` (a time or a number in large digits), then `goods` (small
     pictures with counts), then `lines`. `footer` is the bottom row, which ends with small
-    `marks` such as the battery.
+    `marks` such as the battery. `tag` is not drawn: it says in a word what a person would
+    make of the screen ("offer:siege"), for the actors of a play.
     """
 
     def __init__(
@@ -20,6 +21,7 @@ class Screen:
         footer: str = "",
         corner: str = "",
         marks: "list[str] | None" = None,
+        tag: str = "",
     ) -> None:
         self.title = title
         self.lines = lines or []
@@ -29,6 +31,7 @@ class Screen:
         self.footer = footer
         self.corner = corner
         self.marks = marks or []
+        self.tag = tag
 
     def text(self) -> "list[str]":
         """The screen's words from top to bottom, for plays, tests and screen readers."""

@@ -1,0 +1,16 @@
+"""What HQ can tell a box to change. A change is a tuple: what it is, then its values."""
+
+from hlaska_core import records
+from hlaska_core.records import Record
+
+SETTING = 0  # the setting's number, its packed value
+BLOCK = 1  # a card's number, its lowest generation that is still good
+STATE = 2  # as of which record, then what `Site.corrected` takes
+MESSAGE = 3  # the message's number, its text
+
+MAX_MESSAGE_LETTERS = 60
+
+
+def record_of(change: "tuple[int, ...]", number: int, at: int) -> Record:
+    """A box journals each change that it accepts, so HQ knows exactly what every box holds."""
+    return Record(records.CHANGE, at, 0, 0, (number,) + change)

@@ -1,0 +1,41 @@
+"""What a box is given by cable and never changes: who it is, its keys, its radio and names."""
+
+import binascii
+import json
+
+from hlaska_core.signing import Key
+
+FILE = "box.json"
+LOAD_FILE = "load.bin"  # the journal's first records, until the box has journalled them
+FORMAT = 1
+
+
+def site_number(box: int) -> int:
+    """A box's id is three random bytes and its site's number. It is also its node number."""
+    return box & 0xFF
+
+
+class Identity:
+    """Raises ValueError or KeyError for a file that is not one of ours."""
+
+    def __init__(self, text: bytes) -> None:
+        data = json.loads(text)
+        if data["format"] != FORMAT:
+            raise ValueError("box.json has another format than this firmware reads")
+        self.box: int = data["box"]
+        self.run: int = data["run"]
+        self.site: str = data["site"]
+        self.kind: str = data["kind"]
+        self.name: str = data["name"]
+        self.czech: bool = data["language"] == "cs"
+        self.region: str = data["region"]
+        self.preset: str = data["preset"]
+        self.channel: str = data["channel"]
+        self.channel_key = binascii.unhexlify(data["channel_key"])
+        self.card_key = Key(binascii.unhexlify(data["card_key"]))
+        self.bulletin_key = Key(binascii.unhexlify(data["bulletin_key"]))
+        self.box_key = Key(binascii.unhexlify(data["box_key"]))
+        self.nations: dict[int, tuple[str, str]] = {
+            number: (name, emblem) for number, name, emblem in data["nations"]
+        }
+        self.villages: dict[int, str] = dict(data["villages"])

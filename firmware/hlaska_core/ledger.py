@@ -1,0 +1,175 @@
+"""All that a box knows, as a fold of its journal.
+
+The box keeps one, and HQ keeps a twin of it from the same records. That is how HQ knows which
+settings each record counted under, and what it still has to tell the box.
+
+The site's state is `base` with the `recent` actions on top. An undo, a clock correction or HQ's
+state "as of record N" edits those two and folds them again.
+"""
+
+import binascii
+
+from hlaska_core import changes, records
+from hlaska_core.card import Card
+from hlaska_core.dungeon import Dungeon
+from hlaska_core.records import Record
+from hlaska_core.refusals import Refusal
+from hlaska_core.settings import NAMES, Settings
+from hlaska_core.site import Site
+from hlaska_core.village import Village
+from hlaska_core.wire import Reader, put_varint, put_varints, unzigzag
+
+SITES = {"village": Village, "dungeon": Dungeon, "town": Site}
+_RECENT = 40  # how far back an undo or a replay reaches
+_HISTORY = 9
+
+
+class Ledger:
+    def __init__(self, site_kind: str) -> None:
+        self.seq = 0
+        self.last_at = 0
+        self.change_number = 0
+        self.settings = Settings()
+        self.blocked: dict[int, int] = {}
+        self.message_number = 0
+        self.message = ""  # until staff have seen it
+        self.history: list[Record] = []  # the last actions and undos, to be read on the box
+        self.state: Site = SITES[site_kind]()
+        self._base = self.state
+        self._recent: list[tuple[int, Record]] = []
+        self._settled = 0  # a state from HQ must be at least as new as this record
+
+    def take(self, record: Record) -> None:
+        """The journal's next record."""
+        self.seq += 1
+        kind = record.kind
+        if kind != records.DAMAGED:
+            self.last_at = record.at
+        if records.is_action(kind):
+            self.history = self.history[1 - _HISTORY :] + [record]
+            self._recent.append((self.seq, record))
+            self.state = self.state.after(record)
+            if len(self._recent) > _RECENT:
+                self._settle(self._recent[0][0])
+        elif kind == records.UNDO:
+            self.history = self.history[1 - _HISTORY :] + [record]
+            first = self.seq - record.args[0]
+            self._recent = [e for e in self._recent if not first <= e[0] < first + record.args[1]]
+            self._settled = self.seq
+            self._refold()
+        elif kind == records.CLOCK:
+            offset, first = unzigzag(record.args[0]), self.seq - record.args[1]
+            self._recent = [(s, r.shifted(offset) if s >= first else r) for s, r in self._recent]
+            self._refold()
+        elif kind == records.CHANGE:
+            self.change_number = max(self.change_number, record.args[0])
+            self._change(record.args[1:])
+        elif kind == records.LOADED:
+            self.change_number = record.args[2]
+        elif kind == records.SEEN and record.args[0] == self.message_number:
+            self.message = ""
+
+    def _settle(self, through: int) -> None:
+        while self._recent and self._recent[0][0] <= through:
+            self._base = self._base.after(self._recent.pop(0)[1])
+        self._settled = max(self._settled, through)
+
+    def _refold(self) -> None:
+        self.state = self._base
+        for _, record in self._recent:
+            self.state = self.state.after(record)
+
+    def _change(self, change: "tuple[int, ...]") -> None:
+        if not self.can_take(change):
+            return
+        what, subject, values = change[0], change[1], change[2:]
+        if what == changes.SETTING:
+            self.settings = self.settings.changed(subject, values)
+        elif what == changes.BLOCK:
+            self.blocked[subject] = values[0]
+            if not values[0]:
+                del self.blocked[subject]
+        elif what == changes.MESSAGE:
+            self.message_number, self.message = subject, records.unpack_text(values)
+        else:
+            self._settle(subject)
+            self._base = self._base.corrected(values)
+            self._recent = [entry for entry in self._recent if not self._base.has(entry[1])]
+            self._refold()
+
+    def can_take(self, change: "tuple[int, ...]") -> bool:
+        """A state that is too old to replay on is turned down; HQ sends a newer one later."""
+        if len(change) < 2 or change[0] > changes.MESSAGE:
+            return False
+        if change[0] == changes.STATE:
+            return self._settled <= change[1] <= self.seq
+        return change[0] != changes.BLOCK or len(change) == 3
+
+    def holds(self, change: "tuple[int, ...]") -> bool:
+        """Whether a setting or a block would change nothing."""
+        if change[0] == changes.SETTING:
+            return change[1] >= len(NAMES) or self.settings.packed(change[1]) == change[2:]
+        return change[0] == changes.BLOCK and self.blocked.get(change[1], 0) == change[2]
+
+    def is_blocked(self, card: Card) -> bool:
+        return card.generation < self.blocked.get(card.number, 0)
+
+    def last_action(self) -> "list[Record]":
+        """What an undo would take back: one record, or a group's entries."""
+        group: list[Record] = []
+        for seq, record in reversed(self._recent):
+            together = record.kind == records.ENTER and seq == self._recent[-1][0] - len(group)
+            if group and not (
+                together and (group[0].kind, group[0].at) == (record.kind, record.at)
+            ):
+                break
+            group.append(record)
+        return group
+
+    def undo(self, at: int) -> "Record | Refusal":
+        count = len(self.last_action())
+        if not count:
+            return Refusal("nothing_to_undo")
+        first = self._recent[-count][0]
+        return Record(records.UNDO, at, 0, 0, (self.seq + 1 - first, count))
+
+    def _holdings(self) -> bytearray:
+        out = bytearray()
+        put_varint(out, len(NAMES))
+        for number in range(len(NAMES)):
+            put_varints(out, self.settings.packed(number))
+        put_varint(out, len(self.blocked))
+        for number in sorted(self.blocked):
+            put_varints(out, (number, self.blocked[number]))
+        return out
+
+    def digest(self) -> int:
+        out = self._holdings()
+        put_varints(out, tuple(abs(value) for value in self.state.ints()))
+        return binascii.crc32(out) & 0xFFFF
+
+    def snapshot(self) -> bytes:
+        out = self._holdings()
+        put_varints(out, (self.seq, self.last_at, self.change_number, self._settled))
+        put_varints(out, (self.message_number,) + records.pack_text(self.message))
+        put_varints(out, self._base.ints())
+        put_varints(out, tuple(seq for seq, _ in self._recent))
+        return bytes(out) + records.encode([record for _, record in self._recent] + self.history)
+
+    def restore(self, snapshot: bytes) -> None:
+        reader = Reader(snapshot)
+        for number in range(reader.varint()):
+            self.settings = self.settings.changed(number, reader.varints())
+        for _ in range(reader.varint()):
+            number, generation = reader.varints()
+            self.blocked[number] = generation
+        self.seq, self.last_at, self.change_number, self._settled = reader.varints()
+        message = reader.varints()
+        self.message_number, self.message = message[0], records.unpack_text(message[1:])
+        self._base = self._base.restored(reader.varints())
+        seqs = reader.varints()
+        batch = records.Batch()
+        self._recent = [(seq, batch.read(reader)) for seq in seqs]
+        while reader.more():
+            self.history.append(batch.read(reader))
+        self._refold()

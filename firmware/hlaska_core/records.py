@@ -1,0 +1,207 @@
+"""Records: what a box journals and reports, and what HQ enters by hand.
+
+A record holds its own outcome (the goods handed over, the time fixed), so that it means the same
+whatever settings or state it is later read with. Times inside `args` count from the record's own
+time, so that a clock correction moves them too.
+"""
+
+from hlaska_core.wire import Malformed, Reader, put_varint, put_varints, unzigzag, zigzag
+
+DAMAGED = 0  # stands for a record that the flash no longer gives back
+FOUND = 1
+PAYOUT = 2
+SIEGE = 3
+BATTLE = 4
+BUILD = 5
+ENTER = 6
+PASS = 7
+CAUGHT = 8
+UNDO = 9
+MOVE = 10
+CANCEL = 11
+SHARE = 12
+CALL = 13
+OWNER = 14
+SEEN = 15
+TOWN_KINDS = range(16, 24)  # the box only records these; HQ judges them
+LOADED = 24
+BOOT = 25
+CLOCK = 26
+CHANGE = 27
+FIRST_HQ_ONLY = 64  # kinds from here on are never journalled or sent
+
+# kind: (name, names of its args, whether any number of further args follows). All of version 1.
+KINDS: "dict[int, tuple[str, tuple[str, ...], bool]]" = {
+    DAMAGED: ("damaged", (), False),
+    FOUND: ("found", ("paid_through",), False),
+    PAYOUT: ("payout", ("period", "parts"), True),  # goods follow
+    SIEGE: ("siege", ("wood", "wait_s"), False),
+    BATTLE: ("battle", ("outcome", "since_s", "razed", "reopened_period"), False),
+    BUILD: ("build", ("building", "paid_through"), True),  # goods follow
+    ENTER: ("enter", ("mana",), False),
+    PASS: ("pass", ("xp", "capped_period"), False),
+    CAUGHT: ("caught", (), False),
+    UNDO: ("undo", ("back", "count"), False),
+    MOVE: ("move", ("wait_s",), False),
+    CANCEL: ("cancel", ("wood",), False),
+    SHARE: ("share", ("to_owners",), False),
+    CALL: ("call", (), False),
+    OWNER: ("owner", ("paid_through",), False),
+    SEEN: ("seen", ("message",), False),
+    LOADED: ("loaded", ("run", "epoch", "change_number"), False),
+    BOOT: ("boot", (), True),  # the cause follows, as text
+    CLOCK: ("clock", ("zigzag_offset_s", "back"), False),
+    CHANGE: ("change", ("change_number", "what"), True),  # see changes.py
+}
+for _kind in TOWN_KINDS:
+    KINDS[_kind] = ("town", (), True)
+
+URGENT = (SIEGE, BATTLE, MOVE, CANCEL, UNDO, CALL)
+_HOUSEKEEPING = (DAMAGED, UNDO, CALL, SEEN, LOADED, BOOT, CLOCK, CHANGE)
+
+RESOURCES = ("wood", "stone", "wine", "food", "furs")
+
+_KIND_MASK = 0x1F
+_SAME_STAFF = 0x20
+_SAME_ARGS = 0x40
+_NO_PLAYER = 0x80
+
+
+class Record:
+    """Never changed once made. `player` is a ref (players.py); `staff` is a card's number."""
+
+    __slots__ = ("args", "at", "kind", "player", "staff")
+
+    def __init__(
+        self, kind: int, at: int, player: int = 0, staff: int = 0, args: "tuple[int, ...]" = ()
+    ) -> None:
+        self.kind = kind
+        self.at = at
+        self.player = player
+        self.staff = staff
+        self.args = args
+
+    def ints(self) -> "tuple[int, ...]":
+        return (self.kind, self.at, self.player, self.staff) + self.args
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Record) and self.ints() == other.ints()
+
+    def __hash__(self) -> int:
+        return hash(self.ints())
+
+    def __repr__(self) -> str:
+        return "Record" + str(self.ints())
+
+    def shifted(self, offset_s: int) -> "Record":
+        return Record(self.kind, self.at + offset_s, self.player, self.staff, self.args)
+
+
+def from_ints(values: "tuple[int, ...] | list[int]") -> Record:
+    return Record(values[0], values[1], values[2], values[3], tuple(values[4:]))
+
+
+def is_action(kind: int) -> bool:
+    """Whether it happens in the game, and so can be undone."""
+    return kind not in _HOUSEKEEPING
+
+
+def pack_goods(amounts: "list[int]") -> "tuple[int, ...]":
+    """One number for each resource that is there; `amounts` is in the order of RESOURCES."""
+    return tuple(amount << 3 | index for index, amount in enumerate(amounts) if amount)
+
+
+def handed_over(record: Record) -> "list[tuple[str, int]]":
+    """What changed hands, whichever way."""
+    kind, args = record.kind, record.args
+    if kind in (PAYOUT, BUILD):
+        return [(RESOURCES[good & 7], good >> 3) for good in args[2:] if good & 7 < len(RESOURCES)]
+    name = {SIEGE: "wood", CANCEL: "wood", ENTER: "mana", PASS: "xp"}.get(kind)
+    return [(name, args[0])] if name and args[0] else []
+
+
+def pack_text(text: str) -> "tuple[int, ...]":
+    return tuple(ord(letter) for letter in text)
+
+
+def unpack_text(values: "tuple[int, ...]") -> str:
+    return "".join(chr(value) if 32 <= value < 0xD800 else "?" for value in values)
+
+
+class Batch:
+    """Writes or reads a run of records, leaving out what repeats from one to the next."""
+
+    def __init__(self, at: int = 0) -> None:
+        self._at = at
+        self._staff = 0
+        self._args: dict[int, tuple[int, ...]] = {}
+
+    def _remember(self, record: Record) -> None:
+        self._at = record.at
+        self._staff = record.staff
+        self._args[record.kind] = record.args
+
+    def write(self, out: bytearray, record: Record) -> None:
+        _, names, open_ended = KINDS[record.kind]
+        count = len(record.args)
+        if count < len(names) or (count > len(names) and not open_ended):
+            raise ValueError("wrong number of args in " + repr(record))
+        same_staff = record.staff == self._staff
+        same_args = record.args == self._args.get(record.kind)
+        out.append(
+            record.kind
+            | same_staff * _SAME_STAFF
+            | same_args * _SAME_ARGS
+            | (not record.player) * _NO_PLAYER
+        )
+        put_varint(out, zigzag(record.at - self._at))
+        if record.player:
+            put_varint(out, record.player)
+        if not same_staff:
+            put_varint(out, record.staff)
+        if not same_args:
+            for value in record.args[: len(names)]:
+                put_varint(out, value)
+            if open_ended:
+                put_varints(out, record.args[len(names) :])
+        self._remember(record)
+
+    def read(self, reader: Reader) -> Record:
+        head = reader.byte()
+        kind = head & _KIND_MASK
+        if kind not in KINDS:
+            raise Malformed("unknown kind of record")
+        at = self._at + unzigzag(reader.varint())
+        if at < 0 or at >> 32:
+            raise Malformed("impossible time")
+        player = 0 if head & _NO_PLAYER else reader.varint()
+        staff = self._staff if head & _SAME_STAFF else reader.varint()
+        if head & _SAME_ARGS:
+            if kind not in self._args:
+                raise Malformed("nothing to repeat")
+            args = self._args[kind]
+        else:
+            _, names, open_ended = KINDS[kind]
+            args = tuple([reader.varint() for _ in names])  # noqa: C409 (a generator is slower)
+            if open_ended:
+                args += reader.varints()
+        record = Record(kind, at, player, staff, args)
+        self._remember(record)
+        return record
+
+
+def encode(records: "list[Record]") -> bytes:
+    out = bytearray()
+    batch = Batch()
+    for record in records:
+        batch.write(out, record)
+    return bytes(out)
+
+
+def decode(data: bytes) -> "list[Record]":
+    reader = Reader(data)
+    batch = Batch()
+    records = []
+    while reader.more():
+        records.append(batch.read(reader))
+    return records

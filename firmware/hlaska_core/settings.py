@@ -1,0 +1,139 @@
+"""Everything that HQ can change in a box without a cable. Every value is whole numbers."""
+
+from hlaska_core.wire import unzigzag, zigzag
+
+FOREVER = 0xFFFFFFFF  # the end of a pause that is still on
+
+# A setting's place here is its number on the wire: add at the end, never reorder.
+NAMES = (
+    "days",
+    "periods",
+    "zone",
+    "pauses",
+    "pvp_from",
+    "pvp_override",
+    "threat",
+    "resource",
+    "village_yield",
+    "first_payout_delay",
+    "only_steward_collects",
+    "carry_periods",
+    "payout_under_siege",
+    "payout_again_after_capture",
+    "village_slots",
+    "one_producer",
+    "infirmary_takes_slot",
+    "output_to_owners",
+    "capture_razes",
+    "building_output",
+    "building_bonus",
+    "building_delay",
+    "siege_wood",
+    "siege_minutes",
+    "later_minutes",
+    "cancel_refunds",
+    "hobbits_besiege",
+    "siege_needs_sash",
+    "siege_cooldown_minutes",
+    "siege_before_pvp",
+    "next_morning_minutes",
+    "sieges_until",
+    "nations_at_limit",
+    "battle_gap_minutes",
+    "dungeon_mana",
+    "dungeon_xp",
+    "passes_per_period",
+    "overdue_minutes",
+    "keepers",
+    "idle_minutes",
+    "hop_limit",
+    "relay",
+    "slot",
+    "slots",
+)
+OF_ONE_SITE = ("resource", "village_yield", "relay", "slot")
+
+
+class Settings:
+    """The class holds the defaults. Treat an instance as frozen: `changed` makes another."""
+
+    days: "tuple[int, ...]" = ()  # start, end, start, end, ...
+    periods: "tuple[int, ...]" = ()  # starts; a period ends with the next one or with its day
+    zone: "tuple[int, ...]" = ()  # each day's offset from UTC in seconds
+    pauses: "tuple[int, ...]" = ()  # start, end, ...
+    pvp_from: "tuple[int, ...]" = ()  # one time for each day
+    pvp_override = 0  # 1 open, 2 closed
+    threat: "tuple[int, ...]" = ()  # start, bonus, ...
+
+    resource = 0  # its place in records.RESOURCES
+    village_yield = 4
+    first_payout_delay = 0
+    only_steward_collects = 0
+    carry_periods = 0
+    payout_under_siege = 1
+    payout_again_after_capture = 0
+    village_slots = 3
+    one_producer = 1
+    infirmary_takes_slot = 1
+    output_to_owners = 0
+    capture_razes = 0
+    building_output = 4
+    building_bonus = 2
+    building_delay = 1
+
+    siege_wood = 4
+    siege_minutes = 45
+    later_minutes = 10
+    cancel_refunds = 1
+    hobbits_besiege = 0
+    siege_needs_sash = 1
+    siege_cooldown_minutes = 0
+    siege_before_pvp = 0
+    next_morning_minutes = 0  # 0 refuses a battle after the day's end
+    sieges_until = 0  # a time; 0 for no such stop
+    nations_at_limit = 0  # a bit per nation; only HQ sees all sieges
+    battle_gap_minutes = 15
+
+    dungeon_mana = 1
+    dungeon_xp = 5
+    passes_per_period = 0  # 0 for no cap
+    overdue_minutes = 20
+
+    keepers: "tuple[int, ...]" = ()  # site number, its CP's card number, ...
+    idle_minutes = 5
+    hop_limit = 3
+    relay = 0
+    slot = 0
+    slots = 1
+
+    def __init__(self, values: "dict[str, int | tuple[int, ...]] | None" = None) -> None:
+        for name, value in (values or {}).items():
+            if name not in NAMES:
+                raise ValueError("no such setting: " + name)
+            setattr(self, name, value)
+
+    def packed(self, number: int) -> "tuple[int, ...]":
+        """One setting as unsigned numbers. A list goes as differences, which are short."""
+        value = getattr(self, NAMES[number])
+        if not isinstance(value, tuple):
+            return (int(value),)
+        return tuple(zigzag(item - (value[i - 1] if i else 0)) for i, item in enumerate(value))
+
+    def changed(self, number: int, packed: "tuple[int, ...]") -> "Settings":
+        """A copy with the setting that `packed` describes. One that we do not know is ignored."""
+        if number >= len(NAMES):
+            return self
+        values = dict(self.__dict__)
+        name = NAMES[number]
+        if isinstance(getattr(Settings, name), tuple):
+            items: list[int] = []
+            for step in packed:
+                items.append((items[-1] if items else 0) + unzigzag(step))
+            values[name] = tuple(items)
+        elif packed:
+            values[name] = packed[0]
+        return Settings(values)
+
+
+def pairs(values: "tuple[int, ...]") -> "list[tuple[int, int]]":
+    return [(values[i], values[i + 1]) for i in range(0, len(values) - 1, 2)]

@@ -1,0 +1,39 @@
+"""What every kind of site has in common."""
+
+from hlaska_core import schedule
+from hlaska_core.records import Record
+from hlaska_core.refusals import Refusal
+from hlaska_core.settings import Settings
+
+TWIN_S = 600  # two accounts of one action, this close in time, are one happening
+
+
+class Site:
+    """A site's state; never changed in place. This base remembers nothing, as a town's box does."""
+
+    def after(self, record: Record) -> "Site":
+        """The state once that has happened, whether or not the rules allowed it."""
+        return self
+
+    def has(self, record: Record) -> bool:
+        """Whether HQ's account of this happening is in the state, where applying it twice hurts."""
+        return False
+
+    def ints(self) -> "tuple[int, ...]":
+        return ()
+
+    def restored(self, values: "tuple[int, ...]") -> "Site":
+        """The state that `ints` gave those values."""
+        return self
+
+    def corrected(self, values: "tuple[int, ...]") -> "Site":
+        """The state with HQ's correction laid over it."""
+        return self.restored(values)
+
+
+def outside_play(settings: Settings, at: int) -> "Refusal | None":
+    """P1: nothing starts and nothing is paid at night or in a pause."""
+    if schedule.period_at(settings, at):
+        return None
+    reason = "paused" if schedule.pause_end(settings, at) else "night"
+    return Refusal(reason, schedule.play_resumes(settings, at))
