@@ -25,7 +25,7 @@ from hlaska_sim.scheduler import Scheduler
 CAPTURE_DB = 6.0
 FADING_DB = 2.0  # standard deviation from one frame to the next
 NOISE_FIGURE_DB = 6.0
-# What the two measured forest models give for a 500 m hop (see terrain.py).
+# About the span of the dense and the typical forest (terrain.py) over hops of 300 to 700 m.
 LISTED_SNR_DB = (-12.0, 6.0)
 HOUR_MS = 3_600_000
 

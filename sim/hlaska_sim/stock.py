@@ -149,17 +149,19 @@ class StockRadio:
             self._await_relay(own, SENDS - 1)
         return QUEUED if self._enqueue(own) else QUEUE_FULL
 
-    def _answer(self, packet_id: int, error: Routing.Error.ValueType) -> int:
+    def _answer(self, packet_id: int, error: int) -> int:
         """Tells the client what became of its packet, as a packet from this very radio."""
         payload = Routing(error_reason=error).SerializeToString()
         data = Data(portnum=PortNum.ROUTING_APP, payload=payload, request_id=packet_id)
         packet = MeshPacket(to=self.node, id=self.air.rng.randrange(1, 1 << 32), decoded=data)
         setattr(packet, "from", self.node)
         # The QueueStatus comes first, so the client is never called back from within `send`.
-        self.air.scheduler.after(0, lambda: self.antenna.powered and self._to_client(packet))
+        self.air.scheduler.after(0, lambda: self._to_client(packet))
         return error
 
     def _to_client(self, packet: MeshPacket) -> None:
+        if not self.antenna.powered:
+            return
         if self._client:
             self._client(packet)
         elif len(self._backlog) < CLIENT_BACKLOG:
@@ -167,6 +169,8 @@ class StockRadio:
         elif packet.decoded.portnum == PortNum.TEXT_MESSAGE_APP:
             self._backlog.popleft()
             self._backlog.append(packet)
+        else:
+            self.dropped["no client"] += 1
 
     def _await_relay(self, own: _Queued, sends_left: int) -> None:
         """A broadcast that wants an acknowledgement is repeated until a relay is overheard."""
@@ -213,13 +217,10 @@ class StockRadio:
             return
         if data and data.portnum == PortNum.TEXT_MESSAGE_APP:
             self._text_ids.append(frame.packet_id)
-        if self._client or len(self._backlog) < CLIENT_BACKLOG or (data and data.portnum == 1):
-            packet = stock_frame.mesh_packet(frame, opened)
-            packet.rx_snr, packet.rx_rssi = snr_db, rssi_dbm
-            packet.rx_time = self.air.scheduler.now_ms // 1000
-            self._to_client(packet)
-        else:
-            self.dropped["no client"] += 1
+        packet = stock_frame.mesh_packet(frame, opened)
+        packet.rx_snr, packet.rx_rssi = snr_db, rssi_dbm
+        packet.rx_time = self.air.scheduler.now_ms // 1000
+        self._to_client(packet)
 
     def _remember(self, frame: Frame) -> bool:
         """Notes the packet, and says whether it is new."""
@@ -346,10 +347,11 @@ class StockRadio:
 
 
 def _priority(data: Data, want_ack: bool) -> int:
+    priority: int = MeshPacket.RELIABLE if want_ack or data.want_response else MeshPacket.DEFAULT
     if data.portnum == PortNum.ROUTING_APP:
-        return MeshPacket.ACK
-    if data.portnum in (PortNum.TEXT_MESSAGE_APP, PortNum.ADMIN_APP):
-        return MeshPacket.HIGH
-    if data.request_id:
-        return MeshPacket.RESPONSE
-    return MeshPacket.RELIABLE if want_ack or data.want_response else MeshPacket.DEFAULT
+        priority = MeshPacket.ACK
+    elif data.portnum in (PortNum.TEXT_MESSAGE_APP, PortNum.ADMIN_APP):
+        priority = MeshPacket.HIGH
+    elif data.request_id:
+        priority = MeshPacket.RESPONSE
+    return priority

@@ -27,16 +27,16 @@ def _dense(metres: float) -> float:
     return 95.5 + 20 * math.log10(metres)
 
 
-def _typical(metres: float) -> float:
-    """The same data, if they were sent at 2 dBm, as the published transmitter code suggests."""
-    return _dense(metres) - 18
-
-
 def _open(metres: float) -> float:
     """Flat ground, plus the woodland term of ITU-R P.833."""
     free_space = 20 * math.log10(4 * math.pi * metres / _WAVELENGTH_M)
     flat_earth = 40 * math.log10(metres / _ANTENNA_M)
     return max(free_space, flat_earth) + 26.5 * (1 - math.exp(-metres * 0.17 / 26.5))
+
+
+def _typical(metres: float) -> float:
+    """Midway, in dB. The dense fit may be up to 18 dB too gloomy: its sender's power is unsure."""
+    return (_dense(metres) + _open(metres)) / 2
 
 
 # Path loss in dB over a distance in metres.
@@ -62,7 +62,7 @@ def link_chance(modem: Modem, metres: float, forest: str, margin_db: float) -> f
 def links(
     modem: Modem, positions: Mapping[str, Position], rng: random.Random, forest: str = "typical"
 ) -> list[tuple[str, str, float]]:
-    """One possible forest: each pair of radios that can hear or disturb each other, with its SNR."""
+    """One possible forest: the pairs of radios that hear or disturb each other, with their SNR."""
     found = []
     for a, b in itertools.combinations(sorted(positions), 2):
         mean_db = mean_snr_db(modem, distance_m(positions[a], positions[b]), forest)
