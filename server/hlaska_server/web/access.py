@@ -1,0 +1,71 @@
+"""Roles, and how a route declares which of them may use it."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from fastapi import Depends, Request
+
+from hlaska_server.texts import TextProblem
+
+
+class Role(StrEnum):
+    ORGANISER = "organiser"
+    CP = "cp"
+    KING = "king"
+    MERCHANT = "merchant"
+    BOARD = "board"
+    STRANGER = "stranger"
+
+
+EVERY_ROLE = (Role.ORGANISER, Role.CP, Role.KING, Role.MERCHANT, Role.BOARD)
+ANYONE = (*EVERY_ROLE, Role.STRANGER)
+NATION_ROLES = (Role.KING, Role.MERCHANT)
+
+
+@dataclass(frozen=True)
+class Visitor:
+    """Who is asking. Kings and merchants belong to one nation; no other role has one."""
+
+    role: Role
+    nation: str | None = None
+
+    def may(self, roles: tuple[Role, ...]) -> bool:
+        return self.role is Role.ORGANISER or self.role in roles
+
+    def require(self, roles: tuple[Role, ...]) -> None:
+        if self.may(roles):
+            return
+        if self.role is Role.STRANGER:
+            raise TextProblem("common.error.stranger", status=401)
+        raise TextProblem("common.error.role", status=403)
+
+    def sees(self, nation: str | None) -> bool:
+        """Whether this visitor may know the private affairs and the children of a nation."""
+        if self.role in NATION_ROLES:
+            return nation == self.nation
+        return self.role in (Role.ORGANISER, Role.CP)
+
+    def require_nation(self, nation: str) -> None:
+        if not self.sees(nation):
+            raise TextProblem("common.error.nation", status=403)
+
+
+@dataclass(frozen=True)
+class Allowed:
+    roles: tuple[Role, ...]
+
+    async def __call__(self, request: Request) -> None:
+        request.state.visitor.require(self.roles)
+
+
+def allow(*roles: Role) -> Any:
+    """For `dependencies=[...]` of a route or a router. The organiser is always allowed."""
+    return Depends(Allowed(roles))
+
+
+def declared_roles(route: Any) -> set[Role] | None:
+    """The roles that pass all of a route's `allow`s, or None if it has none."""
+    checks = [each.dependency for each in getattr(route, "dependencies", ())]
+    allowed = [set(check.roles) for check in checks if isinstance(check, Allowed)]
+    return set.intersection(*allowed) | {Role.ORGANISER} if allowed else None

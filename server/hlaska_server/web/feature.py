@@ -1,0 +1,48 @@
+"""What a module of routes hands to the app."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from fastapi import APIRouter
+
+from hlaska_server.web.access import Role
+
+if TYPE_CHECKING:
+    from hlaska_server.web.visit import Visit
+
+
+@dataclass(frozen=True)
+class Nav:
+    """A link in the page header, shown to the roles that its route allows.
+
+    `text` is a catalogue key. A visitor's first link is where `/` takes them.
+    """
+
+    path: str
+    text: str
+    icon: str
+    order: int = 50
+
+
+@dataclass(frozen=True)
+class View:
+    """JSON that pages can watch on the live stream, as `name` or `name:argument`.
+
+    `build(visit, argument)` runs once per change for each role, nation and language watching.
+    """
+
+    name: str
+    build: Callable[["Visit", str], object]
+    roles: tuple[Role, ...] = (Role.ORGANISER,)
+
+
+@dataclass(frozen=True)
+class Feature:
+    """`map_scripts` are modules that the live map loads for the roles given, to add to it."""
+
+    router: APIRouter
+    nav: Sequence[Nav] = ()
+    views: Sequence[View] = ()
+    map_scripts: Sequence[tuple[str, tuple[Role, ...]]] = ()
+    needs_hq: bool = True

@@ -1,0 +1,86 @@
+"""The gate that every request passes: it finds out who is asking, and keeps other sites out."""
+
+from ipaddress import ip_address
+
+from fastapi import Request
+from starlette.datastructures import MutableHeaders
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from hlaska_server.texts import TextProblem
+from hlaska_server.web.access import Role, Visitor
+from hlaska_server.web.errors import refuse
+from hlaska_server.web.visit import INVITE_COOKIE, Web
+
+# Only organisers upload files.
+GUEST_BODY_BYTES = 256 * 1024
+_OWN_HOSTS = ("localhost", "127.0.0.1", "[::1]")
+_HEADERS = {
+    # Nothing loads from the internet, and a name that slips into a page still cannot run.
+    "content-security-policy": (
+        "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
+        "base-uri 'none'; form-action 'self'; frame-ancestors 'self'"
+    ),
+    "x-content-type-options": "nosniff",
+    "referrer-policy": "same-origin",
+}
+
+
+def _is_laptop(request: Request) -> bool:
+    """The Host matters: another site can point its own name at 127.0.0.1."""
+    try:
+        address = ip_address(request.client.host if request.client else "")
+    except ValueError:
+        return False
+    address = getattr(address, "ipv4_mapped", None) or address
+    host = request.headers.get("host", "").lower()
+    name, _, port = host.rpartition(":")
+    return address.is_loopback and (name if port.isdigit() else host) in _OWN_HOSTS
+
+
+def _is_from_another_site(request: Request) -> bool:
+    headers = request.headers
+    if "origin" in headers:
+        return headers["origin"].partition("://")[2].lower() != headers.get("host", "").lower()
+    followed_a_link = request.method == "GET" and headers.get("sec-fetch-dest") == "document"
+    return headers.get("sec-fetch-site") in ("cross-site", "same-site") and not followed_a_link
+
+
+def _is_too_large_for_a_guest(request: Request) -> bool:
+    length = request.headers.get("content-length", "0")
+    unknown = "transfer-encoding" in request.headers or not length.isdecimal()
+    return unknown or int(length) > GUEST_BODY_BYTES
+
+
+def identify(request: Request) -> Visitor:
+    """A QR code outranks the laptop, so that an organiser can see what a role sees."""
+    web: Web = request.app.state.web
+    invited = web.invites.holder(request.cookies.get(INVITE_COOKIE, ""))
+    return invited or Visitor(Role.ORGANISER if _is_laptop(request) else Role.STRANGER)
+
+
+class Gate:
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                for name, value in _HEADERS.items():
+                    headers.setdefault(name, value)
+                is_static = scope["path"].startswith(("/static/", "/leaflet/"))
+                headers.setdefault("cache-control", "no-cache" if is_static else "no-store")
+            await send(message)
+
+        request = Request(scope)
+        visitor = request.state.visitor = identify(request)
+        answer = self._app
+        if _is_from_another_site(request):
+            answer = await refuse(request, TextProblem("common.error.origin", status=403))
+        elif visitor.role is not Role.ORGANISER and _is_too_large_for_a_guest(request):
+            answer = await refuse(request, TextProblem("common.error.too_large", status=413))
+        await answer(scope, receive, send_with_headers)

@@ -1,0 +1,121 @@
+"""The live stream: server-sent events that carry whole views, never differences.
+
+So a page that reconnects, or reads slowly, needs only the newest copy. A view is built and
+serialised once per change for all the pages that share a role, a nation and a language.
+"""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator, Callable, Iterable
+from typing import TYPE_CHECKING
+
+from fastapi.encoders import jsonable_encoder
+
+from hlaska_server.texts import TextProblem
+from hlaska_server.web.access import Visitor
+from hlaska_server.web.feature import View
+
+if TYPE_CHECKING:
+    from hlaska_server.web.visit import Visit
+
+# Time alone changes views too (a period ends, a box falls silent), and a page that hears
+# nothing for a few beats knows that it is cut off.
+BEAT_S = 3.0
+# A burst of changes goes out as its first and its last state.
+QUIET_S = 0.04
+
+
+def _event(name: str, data: object) -> bytes:
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"), default=jsonable_encoder)
+    return f"event: {name}\ndata: {text}\n\n".encode(errors="replace")
+
+
+class Live:
+    def __init__(self, views: Iterable[View]) -> None:
+        self.views = {view.name: view for view in views}
+        self._built: dict[str, dict[tuple[str, Visitor, str], bytes]] = {}
+        self._pages: set[asyncio.Event] = set()
+        self._wake: asyncio.TimerHandle | None = None
+        self._woken_at = 0.0
+        self._beat: asyncio.TimerHandle | None = None
+        self._beats = 0
+        self._closed = False
+
+    def changed(self, *names: str) -> None:
+        """Says that the named views, or all of them, may differ now. Call it on the loop."""
+        for name in names or list(self._built):
+            self._built.pop(name, None)
+        if self._pages and self._wake is None:
+            loop = asyncio.get_running_loop()
+            self._wake = loop.call_at(self._woken_at + QUIET_S, self._wake_pages)
+
+    def close(self) -> None:
+        """Ends every stream. A server that is shutting down would wait for them for ever."""
+        self._closed = True
+        for page in self._pages:
+            page.set()
+
+    def open(
+        self, visit: "Visit", wanted: list[str], welcome: Callable[[], bool]
+    ) -> AsyncIterator[bytes]:
+        """Refuses at once what it cannot serve. The stream ends when `welcome` turns false."""
+        if not self._pages:
+            self._built.clear()  # No beat has kept them fresh.
+        for each in wanted:
+            view = self.views.get(each.partition(":")[0])
+            if view is None or not each.isprintable():
+                raise TextProblem("common.error.no_view", status=404, name=each)
+            visit.visitor.require(view.roles)
+            self._build(visit, each)
+        return self._stream(visit, wanted, welcome)
+
+    def _build(self, visit: "Visit", wanted: str) -> bytes:
+        name, _, argument = wanted.partition(":")
+        key = (argument, visit.visitor, visit.language)
+        event = self._built.get(name, {}).get(key)
+        if event is None:
+            event = _event(wanted, self.views[name].build(visit, argument))
+            self._built.setdefault(name, {})[key] = event
+        return event
+
+    def _wake_pages(self) -> None:
+        self._wake = None
+        self._woken_at = asyncio.get_running_loop().time()
+        for page in self._pages:
+            page.set()
+
+    def _keep_beating(self) -> None:
+        self._beat = asyncio.get_running_loop().call_later(BEAT_S, self._on_beat)
+
+    def _on_beat(self) -> None:
+        self._beats += 1
+        self.changed()
+        self._keep_beating()
+
+    async def _stream(
+        self, visit: "Visit", wanted: list[str], welcome: Callable[[], bool]
+    ) -> AsyncIterator[bytes]:
+        woken = asyncio.Event()
+        if not self._pages:
+            self._keep_beating()
+        self._pages.add(woken)
+        sent: dict[str, bytes] = {}
+        beats = -1
+        try:
+            while not self._closed:
+                if not welcome():
+                    yield _event("revoked", None)
+                    return
+                woken.clear()
+                latest = {each: self._build(visit, each) for each in wanted}
+                news = [event for each, event in latest.items() if event != sent.get(each)]
+                if beats != self._beats:
+                    news.append(_event("beat", None))
+                sent, beats = latest, self._beats
+                if news:
+                    yield b"".join(news)
+                await woken.wait()
+        finally:
+            self._pages.discard(woken)
+            if not self._pages and self._beat is not None:
+                self._beat.cancel()

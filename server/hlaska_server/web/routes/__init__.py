@@ -1,0 +1,1 @@
+"""Every module here exports a `feature`, and `create_app` finds it."""

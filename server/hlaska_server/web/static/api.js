@@ -1,0 +1,64 @@
+// JSON calls to HQ. Both kinds of failure carry a message that is fit to show.
+import { t } from "./text.js";
+
+const PATIENCE_MS = 10000;
+const UPLOAD_PATIENCE_MS = 120000;
+// After this long the same request is a new action, not a retry of the one that got no answer.
+const RETRY_WINDOW_MS = 10 * 60 * 1000;
+
+/** HQ answered, and said no. */
+export class Refused extends Error {
+  constructor(message, status, body) {
+    super(message);
+    Object.assign(this, { status, body });
+  }
+}
+
+/** HQ did not answer, so the action may or may not have happened. */
+export class CutOff extends Error {}
+
+// crypto.randomUUID is missing on the camp's plain-HTTP Wi-Fi.
+export const newKey = () =>
+  Array.from(crypto.getRandomValues(new Uint32Array(4)), (part) => part.toString(36)).join("-");
+
+async function call(url, options, patience = PATIENCE_MS) {
+  const abort = new AbortController();
+  const timer = setTimeout(() => abort.abort(), patience);
+  let response, text;
+  try {
+    response = await fetch(url, { ...options, signal: abort.signal });
+    text = await response.text();
+  } catch {
+    throw new CutOff(t("common.not_sent"));
+  } finally {
+    clearTimeout(timer);
+  }
+  const body = text && response.headers.get("content-type")?.includes("json") ? JSON.parse(text) : null;
+  if (!response.ok) throw new Refused(body?.detail ?? response.statusText, response.status, body);
+  return body;
+}
+
+export const get = (url) => call(url, {});
+
+/**
+ * Sends one action. Until HQ has answered it, the same request keeps the same Idempotency-Key,
+ * across a reload too, so a double click or a retry counts once. Pass `key` to decide yourself.
+ * FormData goes as an upload, without a key.
+ */
+export async function send(url, data = {}, { method = "POST", key } = {}) {
+  if (data instanceof FormData) return call(url, { method, body: data }, UPLOAD_PATIENCE_MS);
+  const body = JSON.stringify(data);
+  const slot = `unanswered ${method} ${url} ${body}`;
+  const earlier = JSON.parse(sessionStorage.getItem(slot));
+  key ??= earlier && Date.now() - earlier.at < RETRY_WINDOW_MS ? earlier.key : newKey();
+  sessionStorage.setItem(slot, JSON.stringify({ key, at: Date.now() }));
+  const headers = { "Content-Type": "application/json", "Idempotency-Key": key };
+  try {
+    const answer = await call(url, { method, body, headers });
+    sessionStorage.removeItem(slot);
+    return answer;
+  } catch (error) {
+    if (error instanceof Refused && error.status < 500) sessionStorage.removeItem(slot);
+    throw error;
+  }
+}

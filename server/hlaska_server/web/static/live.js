@@ -1,0 +1,94 @@
+// The live stream. A page has one connection however many views it watches, because a browser
+// allows only six to one server; for the same reason a hidden tab lets go of its own.
+import { t } from "./text.js";
+
+const SILENCE_MS = 10000; // Three of the server's beats.
+const RETRY_MS = 1000;
+
+const watchers = new Map();
+const latest = new Map();
+const banner = document.getElementById("cut-off");
+let source, timer;
+let heardAt = new Date();
+let staysAwake = false;
+
+function connectIn(delay) {
+  clearTimeout(timer);
+  timer = setTimeout(connect, delay);
+}
+
+function showCutOff(isCutOff) {
+  const time = heardAt.toTimeString().slice(0, 5);
+  if (isCutOff && banner.hidden) banner.textContent = t("common.cut_off", { time });
+  banner.hidden = !isCutOff;
+  document.body.classList.toggle("cut-off", isCutOff);
+}
+
+async function lost() {
+  const { url, readyState } = source;
+  source.close();
+  showCutOff(true);
+  connectIn(RETRY_MS);
+  if (readyState !== EventSource.CLOSED) return;
+  // The server may have refused, and EventSource does not tell why.
+  const probe = new AbortController();
+  const response = await fetch(url, { signal: probe.signal }).catch(() => null);
+  probe.abort();
+  if (response?.status === 401) location.assign("/join");
+}
+
+function expectNews() {
+  clearTimeout(timer);
+  timer = setTimeout(lost, SILENCE_MS);
+}
+
+function heard() {
+  heardAt = new Date();
+  showCutOff(false);
+  expectNews();
+}
+
+function connect() {
+  source?.close();
+  clearTimeout(timer);
+  if (!watchers.size || (document.hidden && !staysAwake)) return;
+  const query = new URLSearchParams([...watchers.keys()].map((view) => ["view", view]));
+  source = new EventSource(`/api/stream?${query}`);
+  source.onerror = lost;
+  source.addEventListener("beat", heard);
+  source.addEventListener("revoked", () => location.assign("/"));
+  for (const [view, callbacks] of watchers) {
+    source.addEventListener(view, (event) => {
+      heard();
+      latest.set(view, JSON.parse(event.data));
+      for (const callback of callbacks) callback(latest.get(view));
+    });
+  }
+  expectNews();
+}
+
+/**
+ * Calls back with the whole view, now and after each change. Returns a function that stops it.
+ * `hidden: true` keeps listening in a background tab, for pages that sound an alert.
+ */
+export function watch(view, callback, { hidden = false } = {}) {
+  staysAwake ||= hidden;
+  if (!watchers.has(view)) {
+    watchers.set(view, new Set());
+    connectIn(0);
+  }
+  const callbacks = watchers.get(view).add(callback);
+  if (latest.has(view)) queueMicrotask(() => callbacks.has(callback) && callback(latest.get(view)));
+  return () => {
+    if (!callbacks.delete(callback) || callbacks.size) return;
+    watchers.delete(view);
+    latest.delete(view);
+    connectIn(0);
+  };
+}
+
+document.addEventListener("visibilitychange", () => {
+  if (!staysAwake || source?.readyState !== EventSource.OPEN) connect();
+});
+addEventListener("pagehide", () => source?.close());
+addEventListener("pageshow", (event) => event.persisted && connect());

@@ -1,0 +1,100 @@
+"""What a route knows about the app and about who is asking."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from fastapi import Depends, Request
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from hlaska_server.texts import LANGUAGES, translate
+from hlaska_server.web.access import Role, Visitor
+from hlaska_server.web.demo import Demo
+from hlaska_server.web.feature import Feature, Nav
+from hlaska_server.web.invites import Invites
+from hlaska_server.web.live import Live
+
+if TYPE_CHECKING:
+    from hlaska_server.hq import Hq
+
+INVITE_COOKIE = "hlaska_invite"
+LANGUAGE_COOKIE = "hlaska_language"
+
+_TEMPLATES = Environment(
+    loader=FileSystemLoader(Path(__file__).parent / "templates"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+
+
+@dataclass
+class Web:
+    """The parts of one app; `app.state.web`."""
+
+    hq: "Hq | None"
+    live: Live
+    invites: Invites
+    features: list[Feature]
+    nav: list[tuple[Nav, set[Role]]]
+    lan: bool
+    demo: Demo | None = None
+
+    def set_demo(self, demo: Demo | None) -> None:
+        """Puts virtual boxes beside the map, or takes them away."""
+        self.demo = demo
+        if demo is not None:
+            demo.listen(lambda *_: self.live.changed("box"))
+        self.live.changed()
+
+
+@dataclass(frozen=True)
+class Visit:
+    web: Web
+    visitor: Visitor
+    language: str
+    path: str = ""
+    key: str | None = None
+    """The request's Idempotency-Key: store it with an entry, and a retry outlives a restart."""
+    joined: bool = False
+
+    @property
+    def hq(self) -> "Hq":
+        assert self.web.hq is not None, "this feature needs HQ"
+        return self.web.hq
+
+    @property
+    def nav(self) -> list[Nav]:
+        return [link for link, roles in self.web.nav if self.visitor.role in roles]
+
+    def t(self, key: str, /, **values: object) -> str:
+        return translate(self.language, key, **values)
+
+    def page(self, template: str, /, status: int = 200, **context: object) -> HTMLResponse:
+        html = _TEMPLATES.get_template(template).render(visit=self, t=self.t, **context)
+        return HTMLResponse(html, status)
+
+
+def _language(request: Request) -> str:
+    wishes = [request.query_params.get("lang", ""), request.cookies.get(LANGUAGE_COOKIE, "")]
+    for accepted in request.headers.get("accept-language", "").lower().split(","):
+        # Slovaks read Czech more easily than English.
+        wishes.append(accepted.strip()[:2].replace("sk", "cs"))
+    return next((wish for wish in wishes if wish in LANGUAGES), "en")
+
+
+async def visit_of(request: Request) -> Visit:
+    web: Web = request.app.state.web
+    return Visit(
+        web,
+        getattr(request.state, "visitor", Visitor(Role.STRANGER)),
+        _language(request),
+        request.url.path,
+        request.headers.get("idempotency-key"),
+        web.invites.holder(request.cookies.get(INVITE_COOKIE, "")) is not None,
+    )
+
+
+Visiting = Annotated[Visit, Depends(visit_of)]

@@ -1,0 +1,89 @@
+"""Clients and a real server for tests of the web app."""
+
+import asyncio
+import socket
+import threading
+from concurrent.futures import Future
+from contextlib import contextmanager
+
+import httpx
+import uvicorn
+
+from hlaska_server.web import Role, Visitor
+from hlaska_server.web.visit import INVITE_COOKIE
+
+# What a phone on the camp's Wi-Fi would put in Host. No request goes to this name.
+LAN_HOST = "hq.test"
+
+
+class Served:
+    """An app on a free loopback port, with a loop and a thread of its own."""
+
+    def __init__(self, app, loop, port):
+        self.app, self.loop, self.port = app, loop, port
+        self.url = f"http://127.0.0.1:{port}"
+        self.web = app.state.web
+        self.hq = self.web.hq
+        self.clients = []
+
+    def call(self, function, *arguments, **keywords):
+        """Runs a function on the server's thread, the only one that may touch HQ."""
+
+        async def run():
+            return function(*arguments, **keywords)
+
+        return asyncio.run_coroutine_threadsafe(run(), self.loop).result(30)
+
+    def secret(self, role, nation=None):
+        return self.call(self.web.invites.secret, Visitor(Role(role), nation))
+
+    def client(self, role=None, nation=None):
+        """The laptop itself, or with a role a phone that has scanned that role's QR code."""
+        headers = {"host": LAN_HOST} if role else {}
+        if role and role != Role.STRANGER:
+            headers["cookie"] = f"{INVITE_COOKIE}={self.secret(role, nation)}"
+        client = httpx.Client(
+            base_url=self.url, headers=headers, trust_env=False, verify=False, timeout=30
+        )
+        self.clients.append(client)
+        return client
+
+    def join(self, page, role, nation=None):
+        """Makes a browser page that role."""
+        cookie = {"name": INVITE_COOKIE, "value": self.secret(role, nation), "url": self.url}
+        page.context.add_cookies([cookie])
+
+
+@contextmanager
+def serving(make_app, port=0):
+    """`make_app` runs on the server's thread, so it may open an Hq; that is closed afterwards."""
+    listener = socket.create_server(("127.0.0.1", port))
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    ready = Future()
+
+    async def run():
+        try:
+            app = make_app()
+        except BaseException as error:
+            ready.set_exception(error)
+            return
+        config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1)
+        server = uvicorn.Server(config)
+        served = Served(app, asyncio.get_running_loop(), listener.getsockname()[1])
+        ready.set_result((served, server))
+        await server.serve([listener])
+        if served.hq is not None:
+            served.hq.close()
+
+    thread = threading.Thread(target=lambda: asyncio.run(run()), daemon=True)
+    thread.start()
+    with listener:
+        served, server = ready.result(60)
+        try:
+            yield served
+        finally:
+            for client in served.clients:
+                client.close()
+            served.call(served.web.live.close)
+            server.should_exit = True
+            thread.join(30)
