@@ -1,0 +1,1 @@
+"""Reads the files that organisers bring. Bytes go in; nothing is fetched, written or guessed."""
