@@ -19,16 +19,14 @@ SAVED = {
     **{name: CZECH.encode(name) for name in ("cp1250", "iso8859-2", "cp852", "mac-latin2")},
     **{name: CZECH.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-be")},
     "encoded twice": CLEAN.encode().decode("cp1250").encode(),
-    "two encodings": CZECH.encode("cp1250").replace("Žofka".encode("cp1250"), "Žofka".encode()),
+    "two encodings": CZECH[:44].encode() + CZECH[44:].encode("cp1250"),
     "split accents": unicodedata.normalize("NFD", CZECH).encode(),
     "title": ('sep=;\n"Ovčina" 2027, hráči;;;\n;;;\n' + CZECH + ";;;\nCelkem;2;;\n").encode(),
     "tabs and capitals": CLEAN.replace(",", "\t").replace("nation", " NATION: ").encode(),
     "workbook": workbook(Notes=[["Name"], ["Buy rope"]], List=[["Ovčina"], [], *ROWS]),
     "sheet per nation": workbook(
-        **{
-            "Elfové": [["nick", "hobit", "pvp"], ["Žofka", False, True]],
-            "Arnor": [["nick", "hobit", "pvp"], ["Šťovík", 1, 0]],
-        }
+        Elfové=[["nick", "hobit", "pvp"], ["Žofka", False, True]],
+        Arnor=[["nick", "hobit", "pvp"], ["Šťovík", 1, 0]],
     ),
 }
 
