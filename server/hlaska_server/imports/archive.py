@@ -17,7 +17,7 @@ def is_archive(data: bytes) -> bool:
 def damaged() -> BadInput:
     return BadInput(
         "the file is damaged or has a password; save it again without one",
-        "soubor je poškozený nebo zaheslovaný; uložte ho znovu a bez hesla",
+        "soubor je poškozený nebo zaheslovaný; ulož ho znovu a bez hesla",
     )
 
 

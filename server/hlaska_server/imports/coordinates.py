@@ -83,7 +83,7 @@ def from_text(text: str) -> Position | None:
 def unreadable(text: str) -> BadInput:
     return BadInput(
         f"“{short(text)}” is not a position that can be read; write it like 49.5912N, 15.1234E",
-        f"„{short(text)}“ nejde přečíst jako polohu; napište ji jako 49.5912N, 15.1234E",
+        f"„{short(text)}“ nejde přečíst jako polohu; napiš ji jako 49.5912N, 15.1234E",
     )
 
 
@@ -131,7 +131,7 @@ def _from_angles(first: _Angle, second: _Angle) -> Position:
     if first.side == "S" and not second.side:
         raise BadInput(
             "S is south in English and north in Czech; write N, or a minus for south",
-            "S je anglicky jih a česky sever; napište N, nebo pro jih minus",
+            "S je anglicky jih a česky sever; napiš N, nebo pro jih minus",
         )
     south = first.side == "J" or (first.side == "S" and second.side in ("E", "W"))
     lat = -first.degrees if south else first.degrees
@@ -139,7 +139,7 @@ def _from_angles(first: _Angle, second: _Angle) -> Position:
     if not (first.side or second.side) and 48.5 < lon < 51.1 and 12 < lat < 18.9:
         raise BadInput(
             f"{lat:g}, {lon:g} looks swapped; put the latitude first, or add N and E",
-            f"{lat:g}, {lon:g} vypadá prohozeně; napište nejdřív šířku, nebo doplňte N a E",
+            f"{lat:g}, {lon:g} vypadá prohozeně; napiš nejdřív šířku, nebo doplň N a E",
         )
     return position(lat, lon)
 

@@ -27,7 +27,7 @@ def from_link(link: str, notes: list[Words]) -> list[tuple[str, Position]]:
             f"the link “{short(link)}” holds no coordinates, and links are never opened; "
             "open it yourself and copy the place's coordinates",
             f"odkaz „{short(link)}“ neobsahuje souřadnice a odkazy se neotvírají; "
-            "otevřete ho sami a zkopírujte souřadnice místa",
+            "otevři ho v prohlížeči a zkopíruj souřadnice místa",
         )
     return pins
 

@@ -39,7 +39,7 @@ def parse(text: str) -> Element:
     except DefusedXmlException:
         raise BadInput(
             "the file defines XML entities, which are not accepted; export it again",
-            "soubor definuje entity XML, které nepřijímáme; vyexportujte ho znovu",
+            "soubor definuje entity XML, které nepřijímáme; vyexportuj ho znovu",
         ) from None
     except ParseError as error:
         cause = Words("the XML is damaged or cut short", "XML je poškozené nebo neúplné")
@@ -116,21 +116,21 @@ def _no_points(tags: set[str]) -> BadInput:
     if "GroundOverlay" in tags:
         return BadInput(
             "the file holds a map overlay and no points; add it on the set-up page “Map”",
-            "soubor obsahuje mapový podklad, ale žádné body; nahrajte ho v přípravě na stránce "
+            "soubor obsahuje mapový podklad, ale žádné body; nahraj ho v přípravě na stránce "
             "„Mapa“",
         )
     if tags & {"trk", "rte", "LineString", "Polygon", "Track"}:
         return BadInput(
             "the file holds only a track or an area, and no points; export your own points "
             "(waypoints) instead",
-            "soubor obsahuje jen trasu nebo plochu, ale žádné body; vyexportujte vlastní body",
+            "soubor obsahuje jen trasu nebo plochu, ale žádné body; vyexportuj vlastní body",
         )
     if "NetworkLink" in tags:
         return BadInput(
             "the file holds no points, only a link to an online map, and nothing is fetched; "
             "export it again without “keep data up to date”",
             "soubor neobsahuje body, jen odkaz na mapu na internetu, a nic se nestahuje; "
-            "vyexportujte ho znovu bez volby průběžné aktualizace",
+            "vyexportuj ho znovu bez volby průběžné aktualizace",
         )
     return BadInput("the file holds no points", "soubor neobsahuje žádné body")
 
@@ -140,7 +140,7 @@ def overlays(roots: dict[str, Element], archive: Archive | None) -> list[Overlay
     if not found:
         raise BadInput(
             "the file holds no map overlay; if it holds points, import it as sites",
-            "soubor neobsahuje mapový podklad; pokud jsou v něm body, nahrajte ho jako lokace",
+            "soubor neobsahuje mapový podklad; pokud jsou v něm body, nahraj ho jako lokace",
         )
     limits.check_rows(len(found))
     files = {name.casefold(): name for name in archive.names} if archive else {}
@@ -155,7 +155,7 @@ def overlays(roots: dict[str, Element], archive: Archive | None) -> list[Overlay
                 f"the overlay's picture “{short(link)}” is not inside the file, and nothing is "
                 "fetched; save the map as KMZ with its picture, or add the picture itself",
                 f"obrázek podkladu „{short(link)}“ není uvnitř souboru a nic se nestahuje; "
-                "uložte mapu jako KMZ i s obrázkem, nebo nahrajte samotný obrázek",
+                "ulož mapu jako KMZ i s obrázkem, nebo nahraj samotný obrázek",
             )
         if name not in pictures:
             pictures[name] = archive.read(name)
@@ -173,5 +173,5 @@ def _overlay(part: Element, picture: bytes) -> Overlay:
             return Overlay(picture, low, high, float(turn or 0))
     raise BadInput(
         "an overlay has no usable LatLonBox; add the picture itself and place it by known points",
-        "podklad nemá použitelný LatLonBox; nahrajte jen obrázek a usaďte ho podle známých bodů",
+        "podklad nemá použitelný LatLonBox; nahraj jen obrázek a usaď ho podle známých bodů",
     )

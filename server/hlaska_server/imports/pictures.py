@@ -140,7 +140,7 @@ def _check_pixels(pixels: int, most: int) -> None:
 def _too_large(most: int) -> BadInput:
     return BadInput(
         f"the picture has more than the limit of {most // 10**6} megapixels; shrink it first",
-        f"obrázek má víc než povolených {most // 10**6} megapixelů; nejdřív ho zmenšete",
+        f"obrázek má víc než povolených {most // 10**6} megapixelů; nejdřív ho zmenši",
     )
 
 
@@ -149,5 +149,5 @@ def _not_a_picture() -> BadInput:
         "this is not a readable JPEG, PNG, WebP, TIFF, GIF, BMP or KMZ; "
         "save a PDF, an SVG or a phone's HEIC photo as JPEG or PNG first",
         "tohle není čitelný JPEG, PNG, WebP, TIFF, GIF, BMP ani KMZ; "
-        "PDF, SVG nebo fotku HEIC z telefonu nejdřív uložte jako JPEG nebo PNG",
+        "PDF, SVG nebo fotku HEIC z telefonu nejdřív ulož jako JPEG nebo PNG",
     )

@@ -64,14 +64,14 @@ def overlay_fit(south_west: Position, north_east: Position, turn_degrees: float)
 def fit(points: list[KnownPoint], width: int, height: int) -> Fit:
     """Two points fix scale and rotation; a third also fixes stretch and skew."""
     if len(points) not in (2, 3):
-        raise BadInput("mark two or three known points", "označte dva nebo tři známé body")
+        raise BadInput("mark two or three known points", "označ dva nebo tři známé body")
     pixels = [complex(point.x * width, point.y * height) for point in points]
     ground = [project(point.lat, point.lon) for point in points]
     p, g = pixels[1] - pixels[0], ground[1] - ground[0]
     if abs(p) < max(width, height) / 50 or abs(g) < 5:
         raise BadInput(
             "the first two points are too close together; pick points in opposite corners",
-            "první dva body jsou moc blízko u sebe; vyberte body v protilehlých rozích",
+            "první dva body jsou moc blízko u sebe; vyber body v protilehlých rozích",
         )
     right, down = g / p, 1j * g / p
     if len(points) == 3:
@@ -80,7 +80,7 @@ def fit(points: list[KnownPoint], width: int, height: int) -> Fit:
         if abs(area) < max(abs(p), abs(q)) ** 2 / 20:
             raise BadInput(
                 "the three points lie almost on one line; move one aside, or use only two",
-                "tři body leží skoro v přímce; jeden posuňte stranou, nebo použijte jen dva",
+                "tři body leží skoro v přímce; jeden posuň stranou, nebo použij jen dva",
             )
         right, down = (g * q.imag - h * p.imag) / area, (h * p.real - g * q.real) / area
         if _cross(right, down) < (abs(right) ** 2 + abs(down) ** 2) / 6:
@@ -91,7 +91,7 @@ def fit(points: list[KnownPoint], width: int, height: int) -> Fit:
     if max(abs(right) * width, abs(down) * height) > _WIDEST_M:
         raise BadInput(
             "the picture would be hundreds of kilometres wide; check the coordinates",
-            "obrázek by měřil stovky kilometrů; zkontrolujte souřadnice",
+            "obrázek by měřil stovky kilometrů; zkontroluj souřadnice",
         )
     top_left = ground[0] - pixels[0].real * right - pixels[0].imag * down
     return Fit(top_left, right * width, down * height)

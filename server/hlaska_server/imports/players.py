@@ -85,7 +85,7 @@ def read_players(data: bytes, nations: Nations) -> tuple[list[PlayerRow], list[W
                     f"“{player.name}” is also in {first.en}; "
                     "remove one, or make the nicknames differ",
                     f"„{player.name}“ už v seznamu je ({first.cs}); "
-                    "jeden řádek smažte, nebo přezdívky odlište",
+                    "jeden řádek smaž, nebo přezdívky odliš",
                 )
             players.append(player)
     causes.refuse_if_any()
@@ -108,7 +108,7 @@ def _player(cells: dict[str, str], spellings: dict[str, str], nations: Nations) 
         if not written:
             raise BadInput(
                 f"“{name}” has no nation; write one of {known} in a column “nation”",
-                f"„{name}“ nemá národ; do sloupce „národ“ napište jeden z: {known}",
+                f"„{name}“ nemá národ; do sloupce „národ“ napiš jeden z: {known}",
             )
         raise BadInput(
             f"“{short(written)}” is not a nation of this game ({known})",

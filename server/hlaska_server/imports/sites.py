@@ -92,7 +92,7 @@ def read_sites(data: bytes, nations: Nations) -> tuple[list[SiteRow], list[Words
             if first is not place:
                 raise BadInput(
                     f"“{site.name}” is also in {first.en}; remove or rename one",
-                    f"„{site.name}“ už v seznamu je ({first.cs}); jednu smažte nebo přejmenujte",
+                    f"„{site.name}“ už v seznamu je ({first.cs}); jednu smaž nebo přejmenuj",
                 )
             sites.append(site)
     causes.refuse_if_any()
@@ -149,7 +149,7 @@ def _point_rows(points: list[markup.Facts]) -> list[Row]:
             "none of the file's points has coordinates; pins made from addresses are exported "
             "without them, so drop the pins by hand",
             "žádný bod v souboru nemá souřadnice; špendlíky vytvořené z adres se exportují bez "
-            "nich, umístěte je proto ručně",
+            "nich, umísti je proto ručně",
         )
     return _name_apart(rows)
 

@@ -56,7 +56,7 @@ class NoHeader(BadInput):
             f"none of the first {_HEADER_WITHIN_ROWS} rows is a header; "
             "put “name” above the names, and a heading above each other column",
             f"v prvních {_HEADER_WITHIN_ROWS} řádcích není záhlaví; "
-            "nad sloupec se jmény napište „jméno“ a nadepište i ostatní sloupce",
+            "nad sloupec se jmény napiš „jméno“ a nadepiš i ostatní sloupce",
         )
 
 
@@ -113,7 +113,7 @@ def _workbook_rows(data: bytes, columns: Columns, notes: list[Words]) -> list[Ro
     if data.startswith(_OLD_EXCEL) or "[Content_Types].xml" not in archive.Archive(data).names:
         raise BadInput(
             "this is not an XLSX workbook, or it has a password; save it as XLSX or CSV",
-            "tohle není sešit XLSX, nebo je zaheslovaný; uložte ho jako XLSX nebo CSV",
+            "tohle není sešit XLSX, nebo je zaheslovaný; ulož ho jako XLSX nebo CSV",
         )
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -179,7 +179,7 @@ def _rows(
         if separator and any(cell.strip() for cell in cells[len(header) :]):
             cause = Words(
                 f"it has more cells than the header; put values with “{separator}” in quotes",
-                f"má víc buněk než záhlaví; hodnoty se znakem „{separator}“ dejte do uvozovek",
+                f"má víc buněk než záhlaví; hodnoty se znakem „{separator}“ dej do uvozovek",
             )
             raise BadInput(*cause.at(row(number)))
         if not any(found.values()):
@@ -211,7 +211,7 @@ def _fields(header: list[str], number: int, columns: Columns, notes: list[Words]
             one, other = short(header[fields[field]]), short(heading)
             cause = Words(
                 f"the columns “{one}” and “{other}” mean the same; rename or remove one",
-                f"sloupce „{one}“ a „{other}“ znamenají totéž; jeden přejmenujte nebo smažte",
+                f"sloupce „{one}“ a „{other}“ znamenají totéž; jeden přejmenuj nebo smaž",
             )
             raise BadInput(*cause.at(row(number)))
         if field:

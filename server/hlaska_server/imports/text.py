@@ -83,12 +83,12 @@ def checked(text: str, most: int) -> str:
     if len(text) > most:
         raise BadInput(
             f"“{short(text)}” is longer than {most} characters; shorten it",
-            f"„{short(text)}“ má víc než {most} znaků; zkraťte to",
+            f"„{short(text)}“ má víc než {most} znaků; zkrať to",
         )
     if "\ufffd" in text:
         raise BadInput(
             f"“{short(text)}” has lost a letter; retype it and save the file as XLSX or UTF-8",
-            f"v „{short(text)}“ se ztratilo písmeno; přepište ho a uložte jako XLSX nebo UTF-8",
+            f"v „{short(text)}“ se ztratilo písmeno; přepiš ho a ulož jako XLSX nebo UTF-8",
         )
     if _CELL_ERROR.fullmatch(text):
         raise BadInput(
