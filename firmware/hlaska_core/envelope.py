@@ -18,6 +18,9 @@ DOWN = "down"
 STATUS = "status"
 EVENTS = "events"
 
+# A gateway repeats its status this often, so that HQ notices one that died without a word.
+STATUS_EVERY_MS = 20_000
+
 _MAX_BYTES = 4096
 _MAX_PAYLOAD = 233  # the size of the radio's buffer
 _MAX_HOPS = 7

@@ -69,8 +69,9 @@ class Bridge:
 
     def radio_up(self, node: int, settings: dict[str, str] | None = None) -> None:
         """The handshake with the radio whose node number is `node` is complete."""
-        self._node, self._detail, self._settings = node, "", settings or {}
-        self._next_send_ms = 0
+        if self._node is None:  # and not merely a handshake repeated
+            self._detail, self._next_send_ms = "", 0
+        self._node, self._settings = node, settings or {}
 
     def radio_down(self, why: str) -> None:
         self._node, self._detail, self._settings = None, why, {}
@@ -137,7 +138,8 @@ class Bridge:
             self._detail = ""
         elif res == _QUEUE_FULL:
             self._queue_of(waiting.downlink).appendleft(waiting)
-            self._next_send_ms = now_ms + FULL_QUEUE_PAUSE_MS
+            if not waiting.downlink.text:  # a text waits anyway, and a bulletin would evict it
+                self._next_send_ms = now_ms + FULL_QUEUE_PAUSE_MS
             self._detail = "the radio's send queue is full"
         else:
             self._dropped += 1

@@ -1,0 +1,36 @@
+"""The embedded MQTT broker.
+
+It listens on loopback only: amqtt asks for no password here, and mishandles the half-open
+connections that a real network makes. A gateway on another machine needs an outside broker.
+"""
+
+import contextlib
+import logging
+from collections.abc import AsyncIterator
+
+from amqtt.broker import Broker
+
+LOOPBACK = "127.0.0.1"
+
+# amqtt logs each client that leaves without a goodbye, and its state machine each transition.
+for _name in ("amqtt", "transitions"):
+    logging.getLogger(_name).setLevel(logging.CRITICAL)
+
+
+@contextlib.asynccontextmanager
+async def embedded_broker() -> AsyncIterator[str]:
+    """Yields its URL. The port is any free one, so that two games can run on one laptop."""
+    broker = Broker(
+        {
+            "listeners": {"default": {"type": "tcp", "bind": f"{LOOPBACK}:0"}},
+            "plugins": {
+                "amqtt.plugins.authentication.AnonymousAuthPlugin": {"allow_anonymous": True}
+            },
+        }
+    )
+    await broker.start()
+    try:
+        port = broker._servers["default"].instance.sockets[0].getsockname()[1]
+        yield f"mqtt://{LOOPBACK}:{port}"
+    finally:
+        await broker.shutdown()
