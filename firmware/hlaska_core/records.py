@@ -182,7 +182,7 @@ class Batch:
             args = self._args[kind]
         else:
             _, names, open_ended = KINDS[kind]
-            args = tuple([reader.varint() for _ in names])  # noqa: C409 (a generator is slower)
+            args = tuple([reader.varint() for _ in names])
             if open_ended:
                 args += reader.varints()
         record = Record(kind, at, player, staff, args)

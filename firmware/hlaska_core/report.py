@@ -12,6 +12,7 @@ _STATUS, _AHEAD, _HURRY, _ASK, _MORE = 1, 2, 4, 8, 16
 # A fault's place here is its bit in `Status.faults`.
 FAULTS = ("reader", "radio", "display", "clock", "keys", "battery", "journal_low", "cannot_write")
 UNKNOWN_BATTERY = 255
+LOW_BATTERY_PERCENT = 20
 
 
 class Status:

@@ -1,0 +1,59 @@
+"""Named files on the box's flash. Every failure is an OSError."""
+
+import errno
+import os
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Protocol
+
+    class Store(Protocol):
+        def read(self, name: str) -> bytes: ...
+        def append(self, name: str, data: bytes) -> None: ...
+        def write(self, name: str, data: bytes) -> None: ...
+        def remove(self, name: str) -> None: ...
+        def names(self) -> "list[str]": ...
+        def free_bytes(self) -> int: ...
+
+
+class FileStore:
+    """littlefs commits a file when it is closed, whole or not at all."""
+
+    def __init__(self, folder: str) -> None:
+        self._folder = folder
+        try:
+            os.mkdir(folder)
+        except OSError:
+            os.stat(folder)
+
+    def _path(self, name: str) -> str:
+        return self._folder.rstrip("/") + "/" + name
+
+    def read(self, name: str) -> bytes:
+        """Empty if there is no such file."""
+        try:
+            with open(self._path(name), "rb") as file:
+                return file.read()
+        except OSError as error:
+            if error.errno == errno.ENOENT:
+                return b""
+            raise
+
+    def append(self, name: str, data: bytes) -> None:
+        with open(self._path(name), "ab") as file:
+            file.write(data)
+
+    def write(self, name: str, data: bytes) -> None:
+        """A power cut leaves the old content or the new."""
+        with open(self._path(name), "wb") as file:
+            file.write(data)
+
+    def remove(self, name: str) -> None:
+        os.remove(self._path(name))
+
+    def names(self) -> "list[str]":
+        return list(os.listdir(self._folder))
+
+    def free_bytes(self) -> int:
+        status = os.statvfs(self._folder)
+        return int(status[0] * status[3])

@@ -1,0 +1,311 @@
+"""Village mode. The cards pick the action: a staff card, then a player's, then OK."""
+
+from hlaska_core import economy, records, schedule, sieges
+from hlaska_core.card import Card
+from hlaska_core.identity import site_number
+from hlaska_core.players import nation_of
+from hlaska_core.records import Record
+from hlaska_core.refusals import Refusal
+from hlaska_core.village import CAPTURED, Village
+from hlaska_node import words
+from hlaska_node.pages import AskCard, Home, Menu, Notice, Offer, Page, refuse
+from hlaska_node.screen import Screen
+from hlaska_node.staff import Unlocked, my_battles
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from hlaska_node.box import Box
+    from hlaska_node.pages import Item, Outcome
+
+_CALL_GAP_MS = 300_000
+_BUILDINGS = (
+    ("Pila", "Sawmill"),
+    ("Důl", "Mine"),
+    ("Vinice", "Vineyard"),
+    ("Statek", "Farm"),
+    ("Lazaret", "Infirmary"),
+)
+_OUTCOMES = (
+    ("Dobyto", "Captured"),
+    ("Ubráněno", "Held"),
+    ("Domobrana", "Militia"),
+    ("Nepřišli", "No-show"),
+)
+_MOVES_MINUTES = (5, 15, 30, -5, -15)
+
+
+def _village(box: "Box") -> Village:
+    state = box.ledger.state
+    assert isinstance(state, Village)
+    return state
+
+
+def _battle_time(box: "Box", at: int) -> int:
+    return sieges.battle_time(box.ledger.settings, _village(box), at)
+
+
+class VillageOffer(Offer):
+    def explain(self, refusal: Refusal) -> str:
+        village = _village(self.box)
+        if refusal.reason != "collected":
+            return ""
+        return (
+            self.box.clock_text(village.collected_at) + " " + words.who(self.box, village.collector)
+        )
+
+    def picture(self, done: bool) -> Screen:
+        box, record, village = self.box, self.batch[0], _village(self.box)
+        screen = super().picture(done)
+        if record.kind in (records.SIEGE, records.MOVE):
+            screen.big = box.clock_text(record.at + record.args[-1])
+            screen.lines = []
+        elif record.kind == records.BATTLE:
+            winner = record.player if record.args[0] == CAPTURED else village.steward
+            screen.title = box.say(*_OUTCOMES[record.args[0]])
+            screen.icon, screen.lines = words.emblem(box, winner), [words.nation(box, winner)]
+        elif record.kind == records.BUILD:
+            settings = box.ledger.settings
+            used = economy.slots_used(settings, village if done else village.after(record))
+            screen.title = box.say(*_BUILDINGS[record.args[0]])
+            screen.lines.append(
+                box.say("Místo {} ze {}", "{} of {} slots").format(used, settings.village_slots)
+            )
+        return screen
+
+
+class SiegeOffer(VillageOffer):
+    """Warns when the CP has another battle close by, and offers the next free time."""
+
+    def __init__(self, box: "Box", staff: int, attacker: Card) -> None:
+        super().__init__(box, staff, self._declare)
+        self._attacker = attacker
+        self._not_before = 0
+
+    def _declare(self, at: int) -> "Outcome":
+        box = self.box
+        return sieges.declare(
+            box.ledger.settings, _village(box), self._attacker, at, self._not_before
+        )
+
+    def _free_time(self) -> int:
+        """0 if the time on offer is free."""
+        box, record = self.box, self.batch[0]
+        here = site_number(box.identity.box)
+        others = [at for at, site in my_battles(box, self.staff) if site != here]
+        battle_at = record.at + record.args[1]
+        free = sieges.next_free_time(box.ledger.settings, battle_at, others)
+        return 0 if free == battle_at else free
+
+    def key(self, now_ms: int, key: str) -> None:
+        if key == "1" and self._free_time():
+            self._not_before = self._free_time()
+            self.ask(now_ms)
+        else:
+            super().key(now_ms, key)
+
+    def picture(self, done: bool) -> Screen:
+        screen = super().picture(done)
+        if not done and self._free_time():
+            free = self.box.clock_text(self._free_time())
+            screen.footer = self.box.say("Kolize bitev! 1 = ", "Battles clash! 1 = ") + free
+        return screen
+
+
+class Keeper(Unlocked):
+    """One action, within twenty seconds of the staff card."""
+
+    def _offer(self, now_ms: int, rule: "Callable[[int], Outcome]", name: str = "") -> None:
+        VillageOffer(self.box, self.staff, rule, name).ask(now_ms)
+
+    def player(self, now_ms: int, card: Card) -> None:
+        box, ledger, village = self.box, self.box.ledger, _village(self.box)
+        period = schedule.period_at(ledger.settings, box.now(now_ms))
+        if not village.steward:
+            rule = economy.found
+        elif (
+            card.nation == nation_of(village.steward)
+            # An owner from another nation collects first (V7), and may besiege with the next tap.
+            or economy.due(ledger.settings, village, card.player, period)[0]
+        ):
+            rule = economy.payout
+        else:
+            SiegeOffer(box, self.staff, card).ask(now_ms)
+            return
+        self._offer(
+            now_ms, lambda at: rule(ledger.settings, _village(box), card.player, at), card.nickname
+        )
+
+    def _result(self, now_ms: int, key: str) -> None:
+        box, ledger = self.box, self.box.ledger
+        if key == "5":
+            self._offer(now_ms, lambda at: sieges.later(ledger.settings, _village(box), at))
+        else:
+            outcome = int(key) - 1
+            self._offer(
+                now_ms, lambda at: sieges.decide(ledger.settings, _village(box), at, outcome)
+            )
+
+    def key(self, now_ms: int, key: str) -> None:
+        if key in ("1", "2", "3", "4", "5"):
+            self._result(now_ms, key)
+        else:
+            super().key(now_ms, key)
+
+    def items(self) -> "dict[str, Item]":
+        say = self.box.say
+        return {
+            "1": (say("Stavba", "Build"), self._build_menu),
+            "4": (say("Obléhání", "Siege"), self._siege_menu),
+        }
+
+    def _with_card(self, label: str, line: str, rule: "Callable[[Card, int], Outcome]") -> "Item":
+        def offer(now_ms: int, card: Card) -> None:
+            self._offer(now_ms, lambda at: rule(card, at), card.nickname)
+
+        return label, lambda now_ms: self.box.show(now_ms, AskCard(self.box, label, line, offer))
+
+    def _build_menu(self, now_ms: int) -> None:
+        box, ledger = self.box, self.box.ledger
+
+        def building(kind: int) -> "Item":
+            return self._with_card(
+                box.say(*_BUILDINGS[kind]),
+                box.say("Karta majitele", "Owner's card"),
+                lambda card, at: economy.build(
+                    ledger.settings, _village(box), card.player, at, kind
+                ),
+            )
+
+        items = {str(kind + 1): building(kind) for kind in range(len(_BUILDINGS))}
+        items["6"] = (box.say("Výnos", "Output"), self._share_menu)
+        box.show(now_ms, Menu(box, box.say("Stavba", "Build"), items))
+
+    def _share_menu(self, now_ms: int) -> None:
+        box = self.box
+
+        def choice(label: str, to_owners: bool) -> "Item":
+            return self._with_card(
+                label,
+                box.say("Karta správce", "Steward's card"),
+                lambda card, at: economy.share(_village(box), card.player, at, to_owners),
+            )
+
+        items = {
+            "1": choice(box.say("Správci", "To the steward"), False),
+            "2": choice(box.say("Majitelům", "To the owners"), True),
+        }
+        box.show(now_ms, Menu(box, box.say("Výnos budov", "Buildings' output"), items))
+
+    def _siege_menu(self, now_ms: int) -> None:
+        box = self.box
+        if not _village(box).attacker:
+            refuse(box, now_ms, Refusal("no_siege"))
+            return
+
+        def shift(minutes: int) -> "Item":
+            def rule(at: int) -> "Outcome":
+                start = max(_battle_time(box, at), schedule.whole_minute_from(at))
+                return sieges.move(_village(box), at, max(at, start + minutes * 60))
+
+            return f"{minutes:+d} min", lambda now_ms: self._offer(now_ms, rule)
+
+        def cancel(at: int) -> "Outcome":
+            return sieges.cancel(box.ledger.settings, _village(box), at)
+
+        items = {str(index + 1): shift(minutes) for index, minutes in enumerate(_MOVES_MINUTES)}
+        items["6"] = (box.say("Zrušit", "Cancel"), lambda now_ms: self._offer(now_ms, cancel))
+        title = box.say("Bitva: ", "Battle: ") + box.clock_text(_battle_time(box, box.now(now_ms)))
+        box.show(now_ms, Menu(box, title, items))
+
+    def screen(self, now_ms: int) -> Screen:
+        box, settings = self.box, self.box.ledger.settings
+        if box.ledger.message or not sieges.is_due(settings, _village(box), box.now(now_ms)):
+            return super().screen(now_ms)
+        labels = [f"{index + 1} {box.say(*names)}" for index, names in enumerate(_OUTCOMES)]
+        lines = ["   ".join(labels[:2]), "   ".join(labels[2:]), f"5 +{settings.later_minutes} min"]
+        return Screen(box.say("Výsledek bitvy", "Battle result"), lines, tag="staff")
+
+
+class Look(Notice):
+    """All that a child alone can do: see what is due, and call the CP."""
+
+    timeout_ms = 10_000
+
+    def __init__(self, home: "VillageHome", card: Card) -> None:
+        super().__init__(home.box)
+        self._home = home
+        self._card = card
+        self._called = False
+
+    def key(self, now_ms: int, key: str) -> None:
+        if key == "ok":
+            self._called = self._home.call(now_ms, self._card)
+        else:
+            super().key(now_ms, key)
+
+    def screen(self, now_ms: int) -> Screen:
+        box, card, village = self.box, self._card, _village(self.box)
+        screen = Screen(card.nickname, icon=words.emblem(box, card.player), tag="look")
+        screen.lines = [_owner_line(box)]
+        screen.footer = box.say("OK = zavolat CP", "OK = call the CP")
+        due = economy.payout(box.ledger.settings, village, card.player, box.now(now_ms))
+        if isinstance(due, Record):
+            screen.goods = words.goods([due])
+        elif due.reason == "collected":
+            screen.lines.append(box.say(due.czech, due.english))
+        if self._called:
+            screen.lines = [box.say("Volám CP", "Calling the CP")]
+            screen.footer = words.delivery(box, now_ms)
+        return screen
+
+
+def _owner_line(box: "Box") -> str:
+    steward = _village(box).steward
+    return words.nation(box, steward) if steward else box.say("Neobsazeno", "Unowned")
+
+
+class VillageHome(Home):
+    def __init__(self, box: "Box") -> None:
+        super().__init__(box)
+        self._called_ms: int | None = None
+
+    def call(self, now_ms: int, card: Card) -> bool:
+        """Whether the CP has been called, now or in the last five minutes."""
+        if self._called_ms is None or now_ms - self._called_ms >= _CALL_GAP_MS:
+            call = Record(records.CALL, self.box.now(now_ms), card.player)
+            if not self.box.commit(now_ms, 0, [call]):
+                return False
+            self._called_ms = now_ms
+        return True
+
+    def greet(self, now_ms: int, card: Card) -> None:
+        box = self.box
+        box.show(now_ms, Keeper(box, now_ms, card.number) if card.staff else Look(self, card))
+
+    def fill(self, now_ms: int, screen: Screen) -> None:
+        box, village, at = self.box, _village(self.box), self.box.now(now_ms)
+        screen.icon = words.emblem(box, village.steward) if village.steward else "house"
+        screen.lines = [_owner_line(box)]
+        period = schedule.period_at(box.ledger.settings, at)
+        if village.attacker:
+            battle_at = _battle_time(box, at)
+            left = max(0, battle_at - at)
+            big, small = (left // 3600, left // 60 % 60) if left >= 6000 else divmod(left, 60)
+            screen.icon, screen.big = "swords", f"{big}:{small:02d}"
+            screen.lines = [
+                box.say("Bitva: ", "Battle: ") + box.clock_text(battle_at)
+                if left
+                else box.say("Čas bitvy!", "Battle time!")
+            ]
+        elif not period:
+            screen.lines.append(box.say("Nehraje se", "No play now"))
+        elif village.steward and village.paid_through < period:
+            screen.lines.append(box.say("Výplata čeká", "Payout waiting"))
+        elif village.steward:
+            screen.lines.append(box.say("Vyplaceno", "Paid"))
+
+
+def home(box: "Box") -> Page:
+    return VillageHome(box)
