@@ -1,0 +1,171 @@
+"""The board's loop: parts in, the box's logic, parts out, sleep.
+
+Nothing runs on interrupts, and the processor never enters light sleep, in which its pins float and
+its clock drifts. Power is saved by a slow processor clock, a duty-cycled field and a dark display.
+"""
+
+import gc
+import os
+import sys
+import time
+
+import machine
+from micropython import const
+
+from hlaska_node.board import DATA_FOLDER
+from hlaska_node.board.clock import Clock
+from hlaska_node.board.panel import Panel
+from hlaska_node.board.radio import Radio
+from hlaska_node.board.reader import GONE, Reader
+from hlaska_node.box import Box, NotLoaded
+from hlaska_node.drivers.battery import Battery, percent
+from hlaska_node.drivers.buzzer import Buzzer
+from hlaska_node.drivers.keypad import Keypad
+from hlaska_node.store import FileStore
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hlaska_node.board.self_test import SelfTest
+
+_STEP_MS = const(20)
+_POLL_MS = const(140)
+_NIGHT_POLL_MS = const(400)
+_DRAW_MS = const(250)
+_HEALTH_MS = const(1_000)
+_BATTERY_MS = const(60_000)
+_LIT_MS = const(60_000)  # after a touch or a beep, outside play hours
+_FAST_MS = const(2_000)
+_FAST_HZ = const(240_000_000)
+_SLOW_HZ = const(80_000_000)  # any slower would change the buses' clocks
+
+
+class Board:
+    def __init__(self, watchdog: machine.WDT) -> None:
+        machine.freq(_FAST_HZ)
+        self._fast = True
+        self._watchdog = watchdog
+        self._ticks = time.ticks_ms()
+        self._now_ms = self._touched_ms = self._draw_ms = self._battery_ms = 0
+        self.buzzer = Buzzer()
+        self.reader = Reader(0)
+        self.radio = Radio(self.now_ms)
+        self.panel = Panel()
+        self.clock = Clock()
+        self.keypad = Keypad(0)
+        self.battery = Battery()
+        self.battery_mv: int | None = None
+        self.store = FileStore(DATA_FOLDER)
+        self.box: Box | None = None
+
+    def now_ms(self) -> int:
+        """Milliseconds since the start. Unlike the ticks, they never wrap."""
+        ticks = time.ticks_ms()
+        self._now_ms += time.ticks_diff(ticks, self._ticks)
+        self._ticks = ticks
+        return self._now_ms
+
+    def run(self, cause: str) -> None:
+        wants_test = "menu" in self.keypad.held and machine.reset_cause() == machine.PWRON_RESET
+        try:
+            box = self.box = Box(self.store, self.clock, os.urandom, self.now_ms(), cause)
+        except NotLoaded as error:
+            print("not loaded:", error)
+            while True:
+                self._self_test("")
+        if wants_test:
+            self._self_test(box.language)
+        self._play(box)
+
+    def stop(self) -> None:
+        self.buzzer.hush()
+        self.reader.chip.switch_off()
+        self.radio.chip.reset()
+
+    def _play(self, box: Box) -> None:
+        wake_ms = health_ms = 0
+        in_play = True
+        self._touched_ms = self.now_ms()
+        while True:
+            lit = in_play or self.now_ms() - self._touched_ms < _LIT_MS
+            stirred = self._step(box, lit)
+            if self.radio.poll(box, stirred or self.now_ms() >= wake_ms):
+                stirred, self._draw_ms = True, 0
+            now_ms = self.now_ms()
+            if now_ms >= health_ms:
+                stirred, health_ms = True, now_ms + _HEALTH_MS
+                in_play = box.in_play(now_ms)
+                box.health(self.battery_mv and percent(self.battery_mv), self._dead_parts(now_ms))
+            if stirred or now_ms >= wake_ms:
+                box.tick(now_ms)
+                wake_ms = box.wake_at()
+            self._sleep()
+
+    def _self_test(self, language: str) -> None:
+        from hlaska_node.board.self_test import SelfTest
+
+        test = SelfTest(self, language)
+        while not test.finished(self.now_ms()):
+            self._step(test, True)
+            self._sleep()
+        del sys.modules["hlaska_node.board.self_test"]  # the game needs the heap
+
+    def _step(self, app: "Box | SelfTest", lit: bool) -> bool:
+        """Whether anyone touched the box."""
+        key = self.keypad.press(self.now_ms())
+        news = None if key else self.reader.poll(self.now_ms(), _POLL_MS if lit else _NIGHT_POLL_MS)
+        if key or news:
+            self._touch()
+            self._tell(app, key, news)
+        beep = app.take_beep()
+        if beep:
+            self.buzzer.play(self.now_ms(), beep)
+            self._touch()
+        now_ms = self.now_ms()
+        self.buzzer.tick(now_ms)
+        if now_ms >= self._draw_ms:
+            self._draw_ms = now_ms + _DRAW_MS
+            self.panel.show(now_ms, app.screen(now_ms) if lit or key or news or beep else None)
+        # A transmission would make the cells look emptier than they are.
+        if now_ms >= self._battery_ms and not self.radio.sending():
+            self._battery_ms = now_ms + _BATTERY_MS
+            self.battery_mv = self.battery.millivolts()
+        return bool(key or news)
+
+    def _tell(
+        self, app: "Box | SelfTest", key: str, news: "tuple[str, bytes, bytes] | None"
+    ) -> None:
+        now_ms = self.now_ms()
+        if not news:
+            app.key(now_ms, key)
+        elif news[0] == GONE:
+            app.card_gone(now_ms)
+        elif news[0] == "ntag":
+            app.card(now_ms, news[1], news[2])
+        else:
+            app.card_gone(now_ms)
+            app.bad_card(now_ms, news[0])
+
+    def _touch(self) -> None:
+        self._touched_ms, self._draw_ms = self.now_ms(), 0
+        if not self._fast:
+            self._fast = True
+            machine.freq(_FAST_HZ)
+
+    def _sleep(self) -> None:
+        self._watchdog.feed()
+        if self._fast and self.now_ms() - self._touched_ms > _FAST_MS:
+            gc.collect()  # while nobody waits
+            self._fast = False
+            machine.freq(_SLOW_HZ)
+        time.sleep_ms(max(1, min(_STEP_MS, self.reader.due_ms - self.now_ms())))
+
+    def _dead_parts(self, now_ms: int) -> "list[str]":
+        parts = (
+            ("reader", self.reader.recovery.dead),
+            ("radio", self.radio.recovery.dead),
+            ("display", self.panel.recovery.dead),
+            ("clock", self.clock.dead),
+            ("keys", self.keypad.stuck(now_ms)),
+            ("battery", self.battery_mv is None),
+        )
+        return [name for name, dead in parts if dead]

@@ -1,0 +1,50 @@
+"""Draws a screen when it has changed, and revives the display."""
+
+from hlaska_node.board.recovery import Recovery
+from hlaska_node.drivers.ssd1306 import SSD1306
+from hlaska_node.render import render
+from hlaska_node.screen import Screen
+
+_CHECK_MS = 5_000
+
+
+class Panel:
+    def __init__(self) -> None:
+        self.recovery = Recovery()
+        self.shown: "dict[str, object] | None" = None
+        self._chip = SSD1306()
+        self._started = False
+        self._check_ms = 0
+
+    def show(self, now_ms: int, screen: "Screen | None") -> None:
+        """None puts the light out."""
+        if now_ms < self.recovery.retry_ms:
+            return
+        # Pages may go on changing the lists that they hand over.
+        wanted = screen and {
+            name: part[:] if isinstance(part, list) else part
+            for name, part in screen.__dict__.items()
+        }
+        changed = wanted != self.shown
+        if not changed and self._started and now_ms < self._check_ms:
+            return
+        pixels = render(screen) if screen and changed else None
+        try:
+            if not self._started:
+                self._chip.start()
+                self._started = True
+            if pixels:
+                self._chip.show(pixels)
+            self._chip.light(bool(screen))
+        except OSError:
+            self._chip.switch_off()
+            self._started, self.shown = False, None
+            self.recovery.failed(now_ms)
+            return
+        self.shown, self._check_ms = wanted, now_ms + _CHECK_MS
+        self.recovery.worked()
+
+
+def show_notice(title: str, lines: "list[str]") -> None:
+    """For when the board's loop is not running."""
+    Panel().show(0, Screen(title, lines))

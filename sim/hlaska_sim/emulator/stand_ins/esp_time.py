@@ -1,0 +1,43 @@
+"""`time` as on an ESP32: years count from 2000, ticks wrap at 2^30, and floats are refused."""
+
+import struct
+
+import esp_wire
+import utime
+
+_WRAP = 1 << 30
+
+
+def _whole(number):
+    if not isinstance(number, int):
+        raise TypeError("time passed through a float")
+    return number
+
+
+def ticks_ms():
+    esp_wire.look()
+    return esp_wire.ticks
+
+
+def ticks_diff(later, earlier):
+    return (_whole(later - earlier) + _WRAP // 2) % _WRAP - _WRAP // 2
+
+
+def sleep_us(us):
+    esp_wire.ask("Z", _whole(us))
+
+
+def sleep_ms(ms):
+    esp_wire.ask("S", _whole(ms))
+
+
+def sleep(seconds):
+    sleep_ms(int(seconds * 1000))
+
+
+def gmtime(seconds):
+    return utime.gmtime(_whole(seconds) + 946684800)[:8]
+
+
+def mktime(fields):
+    return int(esp_wire.ask("M", data=struct.pack("<6H", *map(_whole, fields[:6]))))
