@@ -1,0 +1,16 @@
+from pathlib import Path
+
+from hlaska_node import art
+from hlaska_node.screen import Screen
+from hlaska_sim.art import compile_art
+from hlaska_sim.contact_sheet import contact_sheet
+
+
+def test_the_boxs_art_is_compiled_from_the_current_drawings():
+    stored = Path(art.__file__).read_text(encoding="utf-8")
+    assert stored == compile_art(), "run: python -m hlaska_sim.art"
+
+
+def test_a_contact_sheet_frames_in_red_only_the_screen_that_loses_words():
+    sheet = contact_sheet([Screen("Troskov"), Screen("W" * 30)], columns=2, scale=1)
+    assert [sheet.getpixel((x, 0)) == (255, 0, 0) for x in (0, sheet.width - 1)] == [False, True]
