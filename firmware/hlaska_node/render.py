@@ -56,10 +56,7 @@ def _join(strip: "Strip", more: "Strip", gap: int, width: int) -> bool:
 def _goods(sheet: "Sheet", goods: "list[tuple[str, int]]", width: int) -> "list[Strip]":
     strips: "list[Strip]" = []
     for name, count in goods:
-        if name in sheet[0]:
-            item = [(sheet, sheet[0].index(name), 0)]
-        else:
-            item = _figures(LETTERS, "?")
+        item = [(sheet, sheet[0].index(name), 0)] if name in sheet[0] else _figures(LETTERS, "?")
         item += _figures(DIGITS if sheet is LARGE_ICONS else LETTERS, "×" + str(count))
         if not (strips and _join(strips[-1], item, _GAP, width)):
             strips.append(item)
