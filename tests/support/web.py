@@ -1,15 +1,19 @@
 """Clients and a real server for tests of the web app."""
 
 import asyncio
+import json
 import socket
 import threading
 from concurrent.futures import Future
 from contextlib import contextmanager
+from typing import Annotated
 
 import httpx
 import uvicorn
+from fastapi import APIRouter, Body
 
-from hlaska_server.web import Role, Visitor
+from hlaska_server.problem import Problem
+from hlaska_server.web import Feature, Nav, Role, View, Visiting, Visitor, allow, create_app
 from hlaska_server.web.visit import INVITE_COOKIE
 
 # What a phone on the camp's Wi-Fi would put in Host. No request goes to this name.
@@ -87,3 +91,48 @@ def serving(make_app, port=0):
             served.call(served.web.live.close)
             server.should_exit = True
             thread.join(30)
+
+
+def events(response):
+    """A live stream's (name, data) pairs, without its beats."""
+    name = ""
+    for line in response.iter_lines():
+        if line.startswith("event: "):
+            name = line.removeprefix("event: ")
+        elif line.startswith("data: ") and name != "beat":
+            yield name, json.loads(line.removeprefix("data: "))
+
+
+class Tally:
+    """The smallest feature there can be: a number that staff add to, and everyone watches."""
+
+    def __init__(self):
+        self.total = self.builds = 0
+        router = APIRouter(dependencies=[allow(Role.CP)])
+
+        @router.get("/tally")
+        async def show(visit: Visiting):
+            return visit.page("base.html")
+
+        @router.post("/api/tally")
+        async def add(visit: Visiting, n: Annotated[int, Body(embed=True)]):
+            await asyncio.sleep(0)
+            if self.total + n < 0:
+                raise Problem("<b>not</b> below zero")
+            self.total += n
+            visit.web.live.changed()
+            return self.total
+
+        def build(visit, argument):
+            self.builds += 1
+            return {"total": self.total, "role": visit.visitor.role}
+
+        self.feature = Feature(
+            router,
+            nav=[Nav("/tally", "common.save", "plus")],
+            views=[View("tally", build, roles=(Role.CP, Role.KING))],
+            needs_hq=False,
+        )
+
+    def app(self):
+        return create_app(None, extra=[self.feature])

@@ -1,0 +1,74 @@
+import re
+from pathlib import Path
+from string import Formatter
+
+import pytest
+
+import hlaska_server
+from hlaska_server.texts import LANGUAGES, PLURAL_FORMS, TextProblem, catalogue, translate
+
+SERVER = Path(hlaska_server.__file__).parent
+SOURCES = [path for kind in ("py", "html", "js") for path in SERVER.rglob(f"*.{kind}")]
+
+
+def found_in_sources(pattern):
+    return {
+        (path.name, name)
+        for path in SOURCES
+        for name in re.findall(pattern, path.read_text(encoding="utf-8"))
+    }
+
+
+def placeholders(text):
+    forms = [text] if isinstance(text, str) else text
+    return {name for form in forms for _, name, _, _ in Formatter().parse(form) if name} - {"n"}
+
+
+def test_every_text_is_in_both_languages_with_all_its_plural_forms():
+    wrong = [
+        (key, language)
+        for key, texts in catalogue().items()
+        for language in LANGUAGES
+        if not (text := texts.get(language))
+        or (isinstance(text, list) and len(text) != len(PLURAL_FORMS[language]))
+    ]
+    assert not wrong
+
+
+def test_both_languages_have_the_same_placeholders():
+    texts = catalogue().items()
+    assert not [key for key, text in texts if placeholders(text["cs"]) != placeholders(text["en"])]
+
+
+def test_every_key_that_the_code_names_exists():
+    used = found_in_sources(r"""\b(?:t|TextProblem)\(\s*["'](\w+\.[\w.-]+)["']\s*[,)]""")
+    assert len(used) > 20
+    assert not [(where, key) for where, key in used if key not in catalogue()]
+
+
+def test_every_icon_that_a_page_names_exists():
+    sprite = (SERVER / "web/static/icons.svg").read_text(encoding="utf-8")
+    used = found_in_sources(r"""\bicon\(["'](\w+)["']\)""")
+    assert used
+    assert not [(where, name) for where, name in used if f'id="{name}"' not in sprite]
+
+
+@pytest.mark.parametrize(
+    ("n", "czech", "english"),
+    [
+        (0, "0 slz", "0 tears"),
+        (1, "1 slza", "1 tear"),
+        (4, "4 slzy", "4 tears"),
+        (5, "5 slz", "5 tears"),
+        (22, "22 slz", "22 tears"),
+    ],
+)
+def test_plurals(n, czech, english):
+    assert translate("cs", "common.amount.tears", n=n) == czech
+    assert translate("en", "common.amount.tears", n=n) == english
+
+
+def test_a_problem_speaks_both_languages_and_leaves_braces_in_values_alone():
+    problem = TextProblem("common.error.no_view", name="{x}")
+    assert str(problem) == "There is no live view named {x}."
+    assert problem.say("cs") == "Živý přehled {x} neexistuje."
