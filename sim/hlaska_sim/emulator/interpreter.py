@@ -39,7 +39,7 @@ class Interpreter:
     def __init__(self, micropython: Path, folder: Path, flash: Path, heap_bytes: int) -> None:
         for source in Path(__file__).with_name("stand_ins").glob("*.py"):
             if source.stem not in _stand_ins:
-                _stand_ins[source.stem] = compile_module(source, source.name)
+                _stand_ins[source.stem] = compile_module(source.read_text("utf-8"), source.name)
             (folder / f"{source.stem}.mpy").write_bytes(_stand_ins[source.stem])
         self._socket, theirs = socket.socketpair()
         self._socket.settimeout(_PATIENCE_S)

@@ -7,7 +7,11 @@ from pathlib import Path
 
 import hlaska_core
 import hlaska_node
+from hlaska_server.firmware.compact import compact
 from hlaska_server.problem import Problem
+
+# What is called from outside the firmware: at the start, and through the cable.
+ENTRIES = ("main", "hlaska_node.board.desk")
 
 
 def sources() -> dict[str, Path]:
@@ -22,16 +26,21 @@ def sources() -> dict[str, Path]:
     return found
 
 
-def compile_module(source: Path, name: str) -> bytes:
+def module_name(path: str) -> str:
+    return path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+
+
+def compile_module(source: str, name: str) -> bytes:
     try:
         import mpy_cross
     except ImportError:
         raise Problem("mpy-cross is missing: install hlaska[boxes]") from None
     with tempfile.TemporaryDirectory() as folder:
-        output = Path(folder, "module.mpy")
-        compiler = mpy_cross.run(
-            "-s", name, "-o", str(output), str(source), stderr=subprocess.PIPE, encoding="utf-8"
-        )
+        text, output = Path(folder, "module.py"), Path(folder, "module.mpy")
+        text.write_text(source, "utf-8")
+        # -O3 leaves out line numbers and asserts.
+        options = ["-O3", "-s", name, "-o", str(output), str(text)]
+        compiler = mpy_cross.run(*options, stderr=subprocess.PIPE, encoding="utf-8")
         complaint = compiler.communicate()[1]
         if compiler.returncode:
             raise Problem(f"{name} does not compile: {' '.join(complaint.split())}")
@@ -41,11 +50,10 @@ def compile_module(source: Path, name: str) -> bytes:
 @functools.cache
 def compiled() -> dict[str, bytes]:
     """What to put on the box's flash, by path. Compiled modules spare its heap the compiler."""
-    files = {}
-    for name, source in sources().items():
-        module = compile_module(source, source.name)
-        if name == "main.py":
-            files[name] = source.read_bytes()
-        else:
-            files[name.removesuffix(".py") + ".mpy"] = module
+    texts = {path: source.read_text("utf-8") for path, source in sources().items()}
+    small = compact({module_name(path): text for path, text in texts.items()}, ENTRIES)
+    files = {"main.py": texts.pop("main.py").encode()}
+    for path in texts:
+        name = module_name(path)
+        files[path.removesuffix(".py") + ".mpy"] = compile_module(small[name], name)
     return files
