@@ -131,6 +131,7 @@ PLACEHOLDERS = (
 class Tables(_Table):
     town_limit: Positive = Field(9, description="T1: buildings that a town starts with room for")
     costs: dict[BuildingKind, Basket] = Field(COSTS, description="T2: what each building costs")
+    infirmary_price: Amount = Field(5, description="T2: an infirmary, which is for a village")
     output: Amount = Field(4, description="T2: a town's sawmill, mine, vineyard or farm, a period")
     output_at_once: Amount = Field(2, description="T2: the same, handed out on building")
     school_groschen_per_xp: Positive = Field(5, description="T2: the school's exchange")

@@ -1,0 +1,61 @@
+"""One town under the rules alone, with the rule book's schedule and no HQ."""
+
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from hlaska_core.players import ref
+from hlaska_core.records import Record
+from hlaska_core.settings import Settings
+from hlaska_core.town import BUILDINGS, WARES
+from hlaska_server.towns import income, kinds, rules
+from hlaska_server.towns.tables import Tables
+from hlaska_server.towns.town import Charter, Town, after
+
+ASH, BRAN = ref(1, 1), ref(2, 1)
+
+
+def at(time, day=1):
+    hour, minute = map(int, time.split(":"))
+    return int(datetime(2027, 5, day, hour, minute, tzinfo=ZoneInfo("Europe/Prague")).timestamp())
+
+
+def two_days(**more):
+    periods = [at(f"{hour}:00") for hour in (9, 11, 13, 15, 17)]
+    periods += [at(f"{hour}:00", 2) for hour in (9, 11, 13)]
+    days = (at("9:00"), at("18:00"), at("9:00", 2), at("15:00", 2))
+    return Settings({"days": days, "periods": tuple(periods), "zone": (7200, 7200), **more})
+
+
+class Played:
+    """Each method gives the refusal, or None once the record has counted."""
+
+    def __init__(self, nation="elves", settings=None, **tables):
+        position = ("elves", "dwarves", "humans", "arnor").index(nation)
+        self.charter = Charter(nation, position, Tables(**tables), settings or two_days())
+        self.town = Town()
+
+    def do(self, time, kind, *args, player=0, day=1):
+        record = Record(kind, at(time, day), player, 0, args)
+        refusal = rules.judge(self.charter, self.town, record)
+        if refusal is None:
+            self.town = after(self.charter, self.town, record)
+        return refusal
+
+    def build(self, time, building, player=ASH):
+        return self.do(time, kinds.BUILD, BUILDINGS.index(building), player=player)
+
+    def sell(self, ware, count):
+        return self.do("10:00", kinds.SELL, WARES.index(ware), count)
+
+    def shrine(self, tears):
+        assert not self.build("9:10", "shrine")
+        assert not self.do("9:11", kinds.CONSECRATE)
+        assert not self.do("9:12", kinds.TEARS, tears)
+        return self
+
+    def owed(self, period, line="output", payee=ASH):
+        return income.owed(self.charter, self.town, period).get((line, payee), {})
+
+    def tick(self, time, period, line="output", payee=ASH, goods=None):
+        packed = kinds.pack(goods or self.owed(period, line, payee))
+        return self.do(time, kinds.HAND_OUT, kinds.LINES.index(line), period, *packed, player=payee)
