@@ -1,0 +1,1 @@
+"""The sources of the box: circuit, carrier board, case and paper templates."""
