@@ -66,7 +66,7 @@ def create_app(hq: "Hq | None", *, extra: Sequence[Feature] = (), lan: bool = Fa
         live,
         Invites(hq.folder / "invites.json" if hq is not None else None),
         features,
-        [(link, roles["GET", link.path]) for link in links],
+        [(link, set(link.only) or roles["GET", link.path]) for link in links],
         lan,
     )
     for feature in features:

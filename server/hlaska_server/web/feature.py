@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Nav:
-    """A link in the page header, shown to the roles that its route allows.
+    """A link in the page header, shown to the roles that its route allows, or to `only` these.
 
     `text` is a catalogue key. A visitor's first link is where `/` takes them.
     """
@@ -23,6 +23,7 @@ class Nav:
     text: str
     icon: str
     order: int = 50
+    only: tuple[Role, ...] = ()
 
 
 @dataclass(frozen=True)
