@@ -181,7 +181,7 @@ def test_a_building_entered_late_still_gets_its_arrears():
 
 def test_an_edit_of_the_tables_pays_no_arrears():
     elves = Played(taxes=15)
-    elves.charter = replace(elves.charter, past_tables=(Tables(),))
+    elves.charter = replace(elves.charter, edits=((at("12:00"), Tables()),))
     assert elves.owed(2, "taxes", KING) == {"groschen": 25, "xp": 20}
 
 
@@ -323,11 +323,11 @@ def test_Q1_three_readings_of_the_blood_find_the_lair():
 
 
 def test_Q2_a_declined_task_is_left_for_another_group():
-    tables, state = Tables(hobbit_sites=[{"number": 3, "name": "Mill"}]), realm.Realm()
+    state = realm.Realm()
     reasons = []
     for nation, site, done in ((1, 3, 0), (2, 3, 1), (3, 3, 1), (3, 4, 1)):
         record = Record(kinds.HOBBITS, at("10:00"), ref(0, nation), 0, (site, done))
-        refusal = realm.judge(tables, state, record)
+        refusal = realm.judge({3}, state, record)
         reasons.append(refusal and refusal.reason)
         state = realm.after(state, record)
     assert reasons == [None, None, "task_done", "no_such_site"]

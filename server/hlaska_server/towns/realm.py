@@ -7,7 +7,6 @@ from hlaska_core.records import Record
 from hlaska_core.refusals import Refusal
 from hlaska_server.towns import kinds
 from hlaska_server.towns.refusals import refuse
-from hlaska_server.towns.tables import Tables
 
 
 class Visit(NamedTuple):
@@ -27,11 +26,11 @@ class Realm:
         return next((visit for visit in self.visits if visit.site == site and visit.done), None)
 
 
-def judge(tables: Tables, realm: Realm, record: Record) -> Refusal | None:
+def judge(sites: set[int], realm: Realm, record: Record) -> Refusal | None:
     if not kinds.is_readable(record) or record.kind not in kinds.OF_THE_REALM:
         return refuse("unreadable")
     if record.kind == kinds.HOBBITS:
-        if all(site.number != record.args[0] for site in tables.hobbit_sites):
+        if record.args[0] not in sites:
             return refuse("no_such_site")
         if realm.done(record.args[0]):
             return refuse("task_done")

@@ -41,17 +41,23 @@ class Charter:
     position: int  # among the game's nations, from 0
     tables: Tables
     settings: Settings
-    # The tables as they stood when each past period ended: an edit pays no arrears.
-    past_tables: tuple[Tables, ...] = ()
+    # Each edit during play: its time, and the tables before it. An edit never changes the past.
+    edits: tuple[tuple[int, Tables], ...] = ()
 
     @property
     def makes(self) -> Makes:
         return self.tables.made_by(self.nation, self.position)
 
-    def in_period(self, period: int) -> "Charter":
-        if 0 < period <= len(self.past_tables):
-            return replace(self, tables=self.past_tables[period - 1])
+    def as_at(self, at: int) -> "Charter":
+        for index, (edited_at, before) in enumerate(self.edits):
+            if edited_at > at:
+                return replace(self, tables=before, edits=self.edits[:index])
         return self
+
+    def in_period(self, period: int) -> "Charter":
+        """An edit counts for the whole of the period in which it is made."""
+        end = schedule.period_start(self.settings, period + 1)
+        return self.as_at(end - 1) if end else self
 
 
 class Building(NamedTuple):
