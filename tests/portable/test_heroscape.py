@@ -191,9 +191,11 @@ def test_x19_example_6_wounds():
     hero, squad, _ = table.game.armies[B]
     assert play(table, ("strike", 3, 1, B, 0)).strike.wounds == 2
     assert refused(table, "roll", 9, 0, B, 0) == "Settle the last attack first."
-    play(table, ("apply", 2), ("strike", 3, 1, B, 1), ("apply", 2))
+    play(table, ("apply",), ("strike", 3, 1, B, 1), ("apply",))
     assert (hero.lives, squad.alive()) == ([3], 2)
     assert play(table, ("strike", 2, 2, B, 0)).strike.wounds == 0
+    play(table, ("modify", 1), ("apply",))
+    assert hero.lives == [2]
 
 
 def test_x19_the_dies_faces_are_a_setting():

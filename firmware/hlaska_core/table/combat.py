@@ -1,11 +1,16 @@
 """Heroscape's combat arithmetic (X16–X22)."""
 
-from hlaska_core.table import whole
+from hlaska_core.table import Refused, whole
 
 MOST_DICE = 30
 LEVEL, ATTACKER_HIGHER, DEFENDER_HIGHER, HIGHER_SPECIAL = 0, 1, 2, 3
 # X19: of a die's six faces.
 SKULLS, SHIELDS = 3, 2
+
+
+def check_faces(skulls: int, shields: int) -> None:
+    if whole(skulls, 1, 5) + whole(shields, 1, 5) > 6:
+        raise Refused("A die has only six faces.|Kostka má jen šest stěn.")
 
 
 def dice_counts(

@@ -19,6 +19,8 @@ class Game:
     SETTINGS: "dict[str, tuple[int, int, int]]" = {}
     # The verb that carries a secret, and how many numbers. They follow the seat and the holder.
     SECRET = ("", 0)
+    # Numbers that players may correct by hand, each a list by seat.
+    counters: "dict[str, list[int]]"
 
     def __init__(self, players: "list[str]", full: bool, seed: str) -> None:
         if not 2 <= len(players) <= self.MOST_PLAYERS:

@@ -105,9 +105,8 @@ class Heroscape(Game):
         spent = max(self.spent(seat) for seat in self.seats)
         if name == "limit" and 0 < whole(value, 0, 9999) < spent:
             raise Refused("An army already costs {}.|Jedna armáda už stojí {}.", spent)
-        other = {"skulls": "shields", "shields": "skulls"}.get(name)
-        if other and whole(value, 1, 5) + self.settings[other] > 6:
-            raise Refused("A die has only six faces.|Kostka má jen šest stěn.")
+        if name in ("skulls", "shields"):
+            combat.check_faces(value, self.settings["shields" if name == "skulls" else "skulls"])
         super().do_set(name, value)
 
     def do_first(self, seat: int) -> None:
@@ -133,7 +132,7 @@ class Heroscape(Game):
             raise Refused("Pick at least one card.|Vyber si aspoň jednu kartu.")
         self._drop_out(seat)
 
-    def check_marker(self, seat: int, army: int) -> None:
+    def check_alive(self, seat: int, army: int) -> None:
         if not self._army(seat, army).alive():
             raise Refused("That army is dead.|Tato armáda už padla.")
 
@@ -142,7 +141,7 @@ class Heroscape(Game):
         self.check_holder(self._seat(seat), holder)
         markers = [one, two, three, x]
         for army in markers:
-            self.check_marker(seat, army)
+            self.check_alive(seat, army)
         self._sealed[seat] = (holder, markers)
         self._roll_when_all_are_in()
 
@@ -200,12 +199,14 @@ class Heroscape(Game):
         """Real dice, keyed in."""
         self._strike(Strike(whole(skulls, 0, 99), whole(shields, 0, 99), [], list(target)))
 
-    def do_apply(self, wounds: int, figure: int = -1) -> None:
-        """Settles the strike, with the wounds that the players agree on."""
-        if self.strike is None:
-            raise Refused("No attack is waiting.|Žádný útok nečeká.")
-        if whole(wounds, 0, 99) and self.strike.target:
-            self.do_wound(self.strike.target[0], self.strike.target[1], wounds, figure)
+    def do_modify(self, wounds: int) -> None:
+        """A power changes the wounds of the strike that waits."""
+        self._waiting().wounds = whole(wounds, 0, 99)
+
+    def do_apply(self, figure: int = -1) -> None:
+        strike = self._waiting()
+        if strike.wounds and strike.target:
+            self.do_wound(strike.target[0], strike.target[1], strike.wounds, figure)
         self.strike = None
 
     def do_wound(self, seat: int, army: int, wounds: int, figure: int = -1) -> None:
@@ -229,6 +230,11 @@ class Heroscape(Game):
         """The scenario's own goal is reached."""
         self._during("markers", "initiative", "order", "turns", "round-end")
         self.phase, self.strike, self._sealed = "over", None, {}
+
+    def _waiting(self) -> Strike:
+        if self.strike is None:
+            raise Refused("No attack is waiting.|Žádný útok nečeká.")
+        return self.strike
 
     def _army(self, seat: int, army: int) -> Army:
         if army not in range(len(self.armies[self._seat(seat)])):
@@ -277,6 +283,6 @@ class Heroscape(Game):
         if self.strike and self.strike.target:
             raise Refused("Settle the last attack first.|Nejdřív dořešte minulý útok.")
         if strike.target:
-            self.check_marker(*strike.target)
+            self.check_alive(*strike.target)
         self.strike = strike
         self._show("strike")

@@ -26,6 +26,7 @@ COUNTERS = {
     "witches": (4, 0, 99),
     "elders": (4, 0, 99),
 }
+_NO_WITCH = "No witch there, so no bid.|Bez čarodějnice nelze přihodit."
 
 
 def catalysts(herbs: int, potions: int) -> "tuple[int, int, int]":
@@ -132,14 +133,19 @@ class Soumrak(Game):
         if seat in self.passed:
             self.passed.remove(seat)
 
+    def check_bidder(self, seat: int, holder: str) -> None:
+        self._during("bids")
+        if self._seat(seat) not in self.bidders():
+            raise Refused(_NO_WITCH)
+        self.check_holder(seat, holder)
+
     def do_bid(self, seat: int, holder: str, mana: int, witches: int = 0) -> None:
         """`witches` counts only with bids alone; a whole game knows who stands where."""
-        self._during("bids")
-        self.check_holder(self._seat(seat), holder)
+        self.check_bidder(seat, holder)
         stock = self.counters["mana"][seat]
         witches = self.witches[self.region][seat] if self.full else whole(witches, 0, 99)
-        if not witches and (mana or self.full):
-            raise Refused("No witch there, so no bid.|Bez čarodějnice nelze přihodit.")
+        if mana and not witches:
+            raise Refused(_NO_WITCH)
         if whole(mana, 0, 999) > stock:
             raise Refused("Not enough mana: you have {}.|Málo many: máš jen {}.", stock)
         self.witches[self.region][seat] = witches

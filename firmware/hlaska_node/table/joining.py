@@ -1,0 +1,55 @@
+"""Choosing a game and taking seats."""
+
+from hlaska_core.table.table import new_game, opening
+from hlaska_node.screen import Screen
+from hlaska_node.table.desk import Back, Tap
+from hlaska_node.table.mode import screens_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hlaska_node.table.desk import Desk, Dialogue
+    from hlaska_node.table.mode import TableMode
+
+GAMES = (("soumrak", True), ("soumrak", False), ("heroscape", True), ("heroscape", False))
+_LABELS = (
+    "Soumrak,Soumrak: bids only,Heroscape,Heroscape: dice only"
+    "|Soumrak,Soumrak: jen boje,Heroscape,Heroscape: jen kostky"
+)
+
+
+def start_game(mode: "TableMode") -> "Dialogue[None]":
+    desk = mode.desk
+    try:
+        choice = yield from desk.choose(desk.say("Table games|Stolní hry"), desk.options(_LABELS))
+    except Back:
+        mode.leaving = True
+        return
+    name, full = GAMES[choice]
+    taps = yield from _take_seats(desk, new_game(name, ["", ""], full, "").MOST_PLAYERS)
+    players, cards = [tap.name for tap in taps], [tap.number for tap in taps]
+    mode.start(opening(name, full, players, cards, mode.new_seed()))
+    yield from screens_of(name).prepare(desk)
+
+
+def _take_seats(desk: "Desk", most: int) -> "Dialogue[list[Tap]]":
+    taps: "list[Tap]" = []
+    while True:
+        rows = desk.keyed([tap.name for tap in taps])
+        if len(taps) < most:
+            rows.append(desk.say("Tap in seat order|Přiložte karty popořadě"))
+        footer = desk.say("1 no card|1 bez karty") + ("  OK start" if len(taps) > 1 else "")
+        answer = yield Screen(desk.say("Who plays?|Kdo hraje?"), rows, footer=footer)
+        if answer == "1":
+            answer = Tap(0, desk.say("Player {}|Hráč {}", len(taps) + 1), "")
+        if isinstance(answer, Tap):
+            seated = answer.number and any(tap.number == answer.number for tap in taps)
+            if seated or len(taps) == most:
+                desk.beep("no")
+            else:
+                taps.append(answer)
+        elif answer == "ok" and len(taps) > 1:
+            return taps
+        elif answer == "back":
+            if not taps:
+                raise Back
+            taps.pop()
