@@ -109,7 +109,7 @@ def test_a_long_game_is_kept_in_small_files_and_a_new_game_erases_them(hands):
     hands.cut_power()
     assert hands.box.table.game.totals() == [120, 0]
     hands.keys("menu 5 ok").see("Table games")
-    assert store.names() == ["table"]
+    assert store.names() == []
 
 
 @pytest.mark.parametrize("game", "1234")

@@ -1,14 +1,18 @@
 """Table mode: the box keeps the secrets, the order and the count of a board game.
 
-It has files of its own and never writes to the journal, so nothing of it can reach the air.
+The heap has no room for a game beside a village, so the box restarts into table mode and out of
+it. Meanwhile neither the journal nor the radio is loaded, so a game can touch neither.
 """
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hlaska_node.table.mode import Host, TableMode
+    from hlaska_node.box import Box
+    from hlaska_node.pages import Page
+
+TABLE_FILE = "table"  # while it exists, the box starts in table mode
 
 
-def open(box: "Host", now_ms: int, staff: int) -> "TableMode":
-    from hlaska_node.table.mode import TableMode
+def open(box: "Box", now_ms: int, staff: int) -> "Page":
+    from hlaska_node.table.entrance import Entrance
 
-    return TableMode(box)
+    return Entrance(box)

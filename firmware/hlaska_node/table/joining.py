@@ -1,6 +1,6 @@
 """Choosing a game and taking seats."""
 
-from hlaska_core.table.table import new_game, opening
+from hlaska_core.table.table import new_game
 from hlaska_node.screen import Screen
 from hlaska_node.table.desk import Back, Tap
 from hlaska_node.table.mode import screens_of
@@ -26,8 +26,7 @@ def start_game(mode: "TableMode") -> "Dialogue[None]":
         return
     name, full = GAMES[choice]
     taps = yield from _take_seats(desk, new_game(name, ["", ""], full, "").MOST_PLAYERS)
-    players, cards = [tap.name for tap in taps], [tap.number for tap in taps]
-    mode.start(opening(name, full, players, cards, mode.new_seed()))
+    mode.start(name, full, [tap.name for tap in taps], [tap.number for tap in taps])
     yield from screens_of(name).prepare(desk)
 
 

@@ -1,36 +1,21 @@
-"""The page that the box shows in table mode. It runs one dialogue at a time."""
+"""Table mode's dialogues, run one at a time, for a real box or a virtual one."""
 
 from hlaska_core.table import Refused
-from hlaska_core.table.table import Table
-from hlaska_node.box import TABLE_FILE
+from hlaska_core.table.table import Table, opening
 from hlaska_node.screen import Screen
-from hlaska_node.table.desk import Back, Desk, Tap
+from hlaska_node.table.desk import Back, Desk
 from hlaska_node.table.saved import SavedGame
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any, Protocol
+    from typing import Any
 
-    from hlaska_core.card import Card
     from hlaska_node.store import Store
-    from hlaska_node.table.desk import Dialogue
-
-    class Host(Protocol):
-        """All that table mode may touch of a box."""
-
-        store: Store
-        language: str
-        random_bytes: Callable[[int], bytes]
-
-        def beep(self, kind: str) -> None: ...
-        def go_home(self, now_ms: int) -> None: ...
-
+    from hlaska_node.table.desk import Dialogue, Tap
 
 # A box put down with a secret on its screen hides it.
 PRIVATE_MS = 20_000
-# A box forgotten on the table is a village's again by the morning. The game stays saved.
-FORGOTTEN_MS = 3 * 3600_000
 
 
 def screens_of(name: str) -> "Any":
@@ -39,68 +24,58 @@ def screens_of(name: str) -> "Any":
 
 
 class TableMode:
-    def __init__(self, box: "Host") -> None:
-        self._box = box
-        self.saved = SavedGame(box.store)
-        self.desk = Desk(box.language, box.beep)
+    """`leaving` turns true when the players ask to leave table mode."""
+
+    def __init__(
+        self, store: "Store", language: str, random_bytes: "Callable[[int], bytes]", now_ms: int
+    ) -> None:
+        self.saved = SavedGame(store)
+        self.desk = Desk(language, self.beep)
         self.playing = self.leaving = False
-        self.timeout_ms = FORGOTTEN_MS
+        self.touched_ms = now_ms
+        self._random_bytes = random_bytes
+        self._beep = ""
         self.restart()
 
     def restart(self) -> None:
         """Drops whatever was half entered, and shows the game as it stands."""
         self._dialogue = self._run()
-        self._show(next(self._dialogue))
+        self._screen = next(self._dialogue)
 
-    def card(self, now_ms: int, card: "Card") -> None:
-        name = card.nickname or f"#{card.number}"
-        self.answer(now_ms, Tap(card.number, name, f"{card.number}.{card.generation}"))
-
-    def key(self, now_ms: int, key: str) -> None:
-        self.answer(now_ms, key)
+    def is_private(self, now_ms: int) -> bool:
+        if self.desk.holder is not None and now_ms >= self.touched_ms + PRIVATE_MS:
+            self.restart()
+        return self.desk.holder is not None
 
     def answer(self, now_ms: int, answer: "str | Tap") -> None:
-        self._show(self._dialogue.send(answer))
-        if self.leaving:
-            self._leave(now_ms)
+        self.is_private(now_ms)
+        self.touched_ms, self._beep = now_ms, "tap"
+        self._screen = self._dialogue.send(answer)
 
     def screen(self, now_ms: int) -> Screen:
+        self.is_private(now_ms)
         return self._screen
 
-    def time_out(self, now_ms: int) -> None:
-        if self.desk.holder is None:
-            self._leave(now_ms)
-        else:
-            self.restart()
+    def beep(self, kind: str) -> None:
+        self._beep = kind
 
-    def start(self, opening: bytes) -> None:
-        self.saved.erase()
-        self.playing = False
-        self.saved.append(opening)
+    def take_beep(self) -> str:
+        beep, self._beep = self._beep, ""
+        return beep
+
+    def start(self, name: str, full: bool, players: "list[str]", cards: "list[int]") -> None:
+        first_line = opening(name, full, players, cards, self._random_bytes(12).hex())
+        self.close_game()
+        self.saved.append(first_line)
         self._resume()
 
     def close_game(self) -> None:
-        self.saved.erase()
         self.playing = False
-
-    def new_seed(self) -> str:
-        return self._box.random_bytes(12).hex()
+        self.saved.erase()
 
     def _resume(self) -> None:
         self.desk.table = Table(self.saved)
         self.playing = True
-
-    def _show(self, screen: Screen) -> None:
-        self._screen = screen
-        self.timeout_ms = FORGOTTEN_MS if self.desk.holder is None else PRIVATE_MS
-
-    def _leave(self, now_ms: int) -> None:
-        self.leaving = False
-        try:
-            self._box.store.remove(TABLE_FILE)
-        except OSError:
-            pass  # At worst the box starts in table mode once more.
-        self._box.go_home(now_ms)
 
     def _run(self) -> "Dialogue[None]":
         desk = self.desk
@@ -123,9 +98,7 @@ class TableMode:
                 yield from self._give_up()
 
     def _open(self) -> "Dialogue[None]":
-        desk, store = self.desk, self._box.store
-        if not store.read(TABLE_FILE):
-            store.write(TABLE_FILE, b"1")
+        desk = self.desk
         if not self.saved.exists():
             yield from screens_of("joining").start_game(self)
             return

@@ -113,12 +113,12 @@ def _add_box(router: APIRouter, box: VirtualBox) -> None:
     @router.post("/key")
     async def press(hand: Hand, key: Annotated[Key, Body(embed=True)]) -> dict[str, Any]:
         box.press(hand, key)
-        return display(box.screen(hand)) | {"beep": box.last_beep}
+        return display(box.screen(hand)) | {"beep": box.take_beep()}
 
     @router.post("/tap")
     async def tap(hand: Hand, card: Annotated[int, Body(embed=True)]) -> dict[str, Any]:
         box.tap(hand, card)
-        return display(box.screen(hand)) | {"beep": box.last_beep}
+        return display(box.screen(hand)) | {"beep": box.take_beep()}
 
 
 def _add_steps(router: APIRouter, box: VirtualBox) -> None:

@@ -8,17 +8,14 @@ import secrets
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from hlaska_core.table import Refused, say
-from hlaska_core.table.table import Table, opening
+from hlaska_core.table import Refused
+from hlaska_core.table.table import Table
 from hlaska_node.screen import Screen
 from hlaska_node.store import FileStore
 from hlaska_node.table.desk import Tap
 from hlaska_node.table.mode import TableMode
-
-if TYPE_CHECKING:
-    from hlaska_node.store import Store
 
 # The cards that lie by the box until a game has seats of its own.
 GUESTS = ("Sova", "Liška", "Jezevec", "Rys", "Vydra", "Havran")
@@ -36,20 +33,11 @@ class VirtualBox:
         now_ms: Callable[[], int] = _monotonic_ms,
         random_bytes: Callable[[int], bytes] = secrets.token_bytes,
     ) -> None:
-        self.store: Store = FileStore(str(folder))
-        self.language = language
-        self.random_bytes = random_bytes
-        self.last_beep = ""
+        self.store = FileStore(str(folder))
         self._now_ms = now_ms
-        self._touched_ms = now_ms()
         self._hand = ""
-        self._mode = TableMode(self)
-
-    def beep(self, kind: str) -> None:
-        self.last_beep = kind
-
-    def go_home(self, now_ms: int) -> None:
-        """There is no village to go back to."""
+        self._mode = TableMode(self.store, language, random_bytes, now_ms())
+        self.take_beep = self._mode.take_beep
 
     @property
     def table(self) -> Table | None:
@@ -62,21 +50,18 @@ class VirtualBox:
         return {number: name for number, name in seats if number}
 
     def is_private(self) -> bool:
-        mode = self._mode
-        if mode.desk.holder is not None and self._now_ms() >= self._touched_ms + mode.timeout_ms:
-            mode.time_out(self._now_ms())
-        return mode.desk.holder is not None
+        return self._mode.is_private(self._now_ms())
 
     def screen(self, hand: str | None) -> Screen:
         """What that browser may see; with None, what anyone may."""
         if self.is_private() and hand != self._hand:
             words = "Someone is choosing in secret.|Někdo právě tajně volí."
-            return Screen("Hláska", [say(self.language, words)], "hourglass")
+            return Screen("Hláska", [self._mode.desk.say(words)], "hourglass")
         return self._mode.screen(self._now_ms())
 
     def speak(self, language: str) -> None:
-        if language != self.language and not self.is_private():
-            self.language = self._mode.desk.language = language
+        if language != self._mode.desk.language and not self.is_private():
+            self._mode.desk.language = language
             self._mode.restart()
 
     def press(self, hand: str, key: str) -> None:
@@ -88,8 +73,7 @@ class VirtualBox:
         self._answer(hand, Tap(number, self.cards()[number], hand))
 
     def start(self, game: str, full: bool, players: list[str], steps: list[list[Any]]) -> None:
-        cards = list(range(1, len(players) + 1))
-        self._mode.start(opening(game, full, players, cards, self._mode.new_seed()))
+        self._mode.start(game, full, players, list(range(1, len(players) + 1)))
         self._mode.restart()
         for step in steps:
             self.do(step)
@@ -114,5 +98,5 @@ class VirtualBox:
     def _answer(self, hand: str, answer: str | Tap) -> None:
         if self.is_private() and hand != self._hand:
             raise Refused("Someone else is holding the box.|Krabičku teď drží někdo jiný.")
-        self._hand, self._touched_ms, self.last_beep = hand, self._now_ms(), "tap"
-        self._mode.answer(self._touched_ms, answer)
+        self._hand = hand
+        self._mode.answer(self._now_ms(), answer)
