@@ -45,7 +45,7 @@ class RealmJudge:
         return realm.after(state, record)
 
 
-def judge(
+def judge_for(
     setup: "Setup", site: str, settings: Settings, edits: Sequence[tuple[int, Tables]] = ()
 ) -> TownJudge | RealmJudge:
     if site not in setup.nations:
