@@ -1,0 +1,67 @@
+"""`hlaska gateway`."""
+
+import re
+import socket
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hlaska.options import Broker, Radio
+from hlaska_core.envelope import check_name
+from hlaska_server.problem import Problem
+
+
+def _checked(option: str, name: str) -> str:
+    try:
+        return check_name(name)
+    except ValueError as error:
+        raise Problem(f"{option}: {error}") from None
+
+
+def _own_name() -> str:
+    host = socket.gethostname().partition(".")[0].lower()
+    return "at-" + re.sub("[^a-z0-9]+", "-", host)[:40]
+
+
+def register(app: typer.Typer) -> None:
+    @app.command()
+    def gateway(
+        folder: Annotated[
+            Path | None, typer.Argument(metavar="[DIR]", help="The game's folder, on HQ's laptop.")
+        ] = None,
+        radio: Radio = "auto",
+        broker: Broker = None,
+        game: Annotated[
+            str, typer.Option(metavar="ID", help="Without DIR: the id that `hlaska serve` prints.")
+        ] = "",
+        name: Annotated[
+            str, typer.Option(help="Each gateway needs its own; by default from the computer's.")
+        ] = "",
+    ) -> None:
+        """Carry packets between a stock Meshtastic radio and HQ's broker."""
+        from hlaska import station
+        from hlaska_gateway.gateway import Gateway
+        from hlaska_gateway.ports import find_port
+        from hlaska_server import running
+        from hlaska_server.keys import Keys
+
+        if folder is None and not (game and broker):
+            raise Problem("name the game's folder, or on another computer give --game and --broker")
+        game = Keys.read(folder).game_id if folder else _checked("--game", game)
+        name = _checked("--name", name or _own_name())
+        station.checked_broker(broker)
+
+        def url() -> str | None:
+            hq = running.find(folder) if folder and not broker else None
+            return hq.broker if hq else broker
+
+        async def carry() -> None:
+            with station.radio_problems():
+                port = find_port(radio)
+            async with station.started(Gateway(port, url, game, name, station.say)):
+                with station.kept_awake():
+                    station.say(f"Gateway {name} is running (Ctrl-C stops it)")
+                    await station.until_stopped()
+
+        station.run(carry())

@@ -1,0 +1,48 @@
+"""`hlaska radio`."""
+
+from contextlib import closing
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from hlaska.options import Folder
+
+
+class Role(StrEnum):
+    GATEWAY = "gateway"
+    RELAY = "relay"
+
+
+def register(app: typer.Typer) -> None:
+    @app.command()
+    def radio(
+        folder: Folder,
+        role: Annotated[Role, typer.Option(help="A gateway sits at HQ; a relay hangs in a tree.")],
+        port: Annotated[
+            str,
+            typer.Option(
+                "--radio",
+                "--port",
+                metavar="PORT",
+                help="Its serial port, tcp://HOST, or auto for the only one on USB.",
+            ),
+        ] = "auto",
+    ) -> None:
+        """Set up a stock Meshtastic radio for this game. Its first two channels are replaced."""
+        from hlaska import station
+        from hlaska_gateway.ports import find_port
+        from hlaska_gateway.provision import set_up
+        from hlaska_gateway.settings import check
+        from hlaska_server.hq import Hq
+
+        with closing(Hq(folder)) as hq:
+            mesh = station.mesh_of(hq)
+        with station.radio_problems():
+            settings = set_up(find_port(port), mesh, role, station.say)
+        station.say(
+            "Verified: {region}, {preset}, channels {channel} and {staff_channel}, "
+            "role {role}, rebroadcast {rebroadcast}".format(**settings)
+        )
+        for finding in check(settings, mesh, role):
+            station.say(f"Warning: {finding.text}")
