@@ -8,6 +8,12 @@ from hlaska_node.screen import Screen
 _CHECK_MS = 5_000
 
 
+def _copy(screen: Screen) -> "dict[str, object]":
+    """Pages may go on changing the lists that they hand over."""
+    parts = screen.__dict__.items()
+    return {name: part[:] if isinstance(part, list) else part for name, part in parts}
+
+
 class Panel:
     def __init__(self) -> None:
         self.recovery = Recovery()
@@ -20,11 +26,7 @@ class Panel:
         """None puts the light out."""
         if now_ms < self.recovery.retry_ms:
             return
-        # Pages may go on changing the lists that they hand over.
-        wanted = screen and {
-            name: part[:] if isinstance(part, list) else part
-            for name, part in screen.__dict__.items()
-        }
+        wanted = _copy(screen) if screen else None
         changed = wanted != self.shown
         if not changed and self._started and now_ms < self._check_ms:
             return

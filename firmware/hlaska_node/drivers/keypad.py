@@ -19,7 +19,7 @@ class Keypad:
         self._columns = [Pin(pin, Pin.IN, Pin.PULL_UP) for pin in pins.KEY_COLUMNS]
         time.sleep_ms(1)
         # A key that is already down may be stuck, so it counts only after it has come up.
-        self.held = {key: now_ms for key in self._scan()}
+        self.held = dict.fromkeys(self._scan(), now_ms)
         self._open_since: dict[str, int] = {}
 
     def press(self, now_ms: int) -> str:

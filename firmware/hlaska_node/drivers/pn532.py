@@ -43,7 +43,7 @@ class PN532:
             self._uart.deinit()
             self._uart = None
         Pin(pins.READER_TX, Pin.OUT, value=0)
-        Pin(pins.READER_RX, Pin.IN, None)
+        Pin(pins.READER_RX, Pin.IN, 0)  # no pull-up
         self._power.value(0)
 
     def switch_on(self) -> None:

@@ -1,0 +1,99 @@
+"""What `hlaska bench box` measures. Every figure comes from the shipped firmware, emulated."""
+
+import random
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from hlaska_sim.chips import ChipError
+from hlaska_sim.chips.meter import MILLIAMPS
+from hlaska_sim.emulator.outpost import Outpost
+from hlaska_sim.emulator.processor import POWER_ON
+
+USABLE_MAH = 2 * 3000 * 0.75  # cold, and the regulator's dropout
+_VISIT_MS = 120_000
+
+
+@contextmanager
+def _outpost(micropython: Path, **options: Any) -> Iterator[Outpost]:
+    with tempfile.TemporaryDirectory() as folder:
+        with Outpost(micropython, Path(folder), **options) as outpost:
+            yield outpost
+
+
+def _visit(outpost: Outpost, player: str) -> None:
+    outpost.box.tap(outpost.card("staff-1"))
+    outpost.box.tap(outpost.card(player))
+    outpost.box.press("ok")
+
+
+def beep_delays_ms(micropython: Path, visits: int, slowdown: int = 0) -> list[float]:
+    """From a card's touching the reader to the first note, while the box journals and reports."""
+    rng = random.Random(1)
+    delays = []
+    with _outpost(micropython, site="cave") as outpost:
+        box, tones = outpost.box, outpost.box.circuit.tones
+        box.switch_on()
+        box.processor.slowdown = slowdown
+        for visit in range(visits):
+            box.run(rng.randrange(1000, 8000))
+            for player in ("staff-4", f"elves-{1 + visit % 25}"):
+                box.run(rng.randrange(500))
+                heard, laid_ms = len(tones), outpost.scheduler.now_ms
+                box.tap(outpost.card(player), 1000)
+                if len(tones) == heard:
+                    raise ChipError(f"{player}'s card got no beep")
+                delays.append(tones[heard][0] / 1000 - laid_ms)
+            box.press("ok" if visit < 25 else "1")
+            box.press("back")
+    return sorted(delays)
+
+
+def currents_ma(micropython: Path, time: str, minutes: int, visited: bool) -> dict[str, float]:
+    """Each part's mean current from that time of day on; `visited` means every two minutes."""
+    with _outpost(micropython, site="cave", time=time) as outpost:
+        box, meter = outpost.box, outpost.box.circuit.meter
+        box.switch_on()
+        box.run(70_000)
+        start_us = box.processor.now_us()
+        before = meter.spent_us(start_us)
+        for visit in range(minutes * 60_000 // _VISIT_MS):
+            if visited:
+                _visit(outpost, f"elves-{1 + visit % 25}")
+            outpost.scheduler.run_until(start_us // 1000 + (visit + 1) * _VISIT_MS)
+        end_us = box.processor.now_us()
+        parts: Counter[str] = Counter()
+        for (part, state), spent_us in (meter.spent_us(end_us) - before).items():
+            parts[part] += MILLIAMPS[part, state] * spent_us  # type: ignore[assignment]
+        return {part: charge / (end_us - start_us) for part, charge in parts.items()}
+
+
+def boot_ms(micropython: Path, records: int) -> int:
+    """From the power switch to the first screen."""
+    with _outpost(micropython, old_records=records) as outpost:
+        started_ms = outpost.scheduler.now_ms
+        outpost.box.switch_on()
+        return outpost.scheduler.now_ms - started_ms
+
+
+def heap_used(micropython: Path, site: str, records: int, heap_bytes: int) -> int | None:
+    """The most that stays live while the box serves players and sends its backlog to HQ.
+
+    None if it ran out of memory.
+    """
+    with _outpost(micropython, site=site, old_records=records, heap_bytes=heap_bytes) as outpost:
+        box, most = outpost.box, 0
+        try:
+            box.switch_on()
+            box.run(1000)
+            for player in ("elves-1", "dwarves-1", "humans-1"):
+                _visit(outpost, player)
+                most = max(most, box.heap_used())
+                box.run(30_000)
+        except (ChipError, ValueError):
+            return None
+        steady = box.processor.resets == [POWER_ON] and not box.processor.printed()
+        return most if steady and len(outpost.journal()) > records + 1 else None

@@ -1,0 +1,35 @@
+"""For tests on the emulated box. Import the fixture `outposts` into the test's module."""
+
+from contextlib import ExitStack
+from itertools import count
+
+import pytest
+
+from hlaska_core import records
+from hlaska_sim.emulator.outpost import Outpost
+
+
+@pytest.fixture
+def outposts(micropython, tmp_path):
+    """Makes `Outpost`s, and closes them after the test."""
+    folders = (tmp_path / str(number) for number in count())
+    with ExitStack() as stack:
+        yield lambda **options: stack.enter_context(Outpost(micropython, next(folders), **options))
+
+
+def started(post):
+    """Switched on, with the reader ready."""
+    post.box.switch_on()
+    post.box.run(500)
+    return post
+
+
+def visit(post, player):
+    """The staff card, the player's card, OK."""
+    post.box.tap(post.card("staff-1"))
+    post.box.tap(post.card(player))
+    post.box.press("ok")
+
+
+def actions(post):
+    return [record for record in post.journal() if records.is_action(record.kind)]
