@@ -8,6 +8,9 @@ from hypothesis import settings
 
 from support import native
 
+# Tests must not talk to the desktop to keep the machine awake.
+os.environ["WAKEPY_FAKE_SUCCESS"] = "1"
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

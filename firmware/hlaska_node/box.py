@@ -27,7 +27,6 @@ if TYPE_CHECKING:
     from hlaska_node.store import Store
     from hlaska_node.timekeeper import Clock
 
-TABLE_FILE = "table"  # while it exists, the box starts in table mode
 
 _LOW_FLASH_BYTES = 256 * 1024
 _FLASH_CHECK_WATCHES = 10  # counting free blocks is slow
@@ -76,6 +75,7 @@ class Box:
         self.faults: list[str] = []
         self.confirmed: list[tuple[int, Record]] = []  # the last action, with its numbers
         self.confirmed_ms = -NEVER
+        self.wants_restart = False  # table mode runs instead of all this, to have the heap
         self._dead_parts: list[str] = []
         self._bad_cards = 0
         self._on_reader = b""
@@ -88,10 +88,8 @@ class Box:
         self._set_fault(now_ms, "cannot_write", not self._journal.append([started]))
 
         self.home: pages.Page = _module(me.kind).home(self)
-        self.page = self.home
+        self.page: pages.Page = self.home
         self._touched_ms = now_ms
-        if store.read(TABLE_FILE):
-            self.open(now_ms, "table", 0)
 
     def _load(self, now_ms: int) -> None:
         """The first start after the cable: journal the site and state that HQ gave us."""

@@ -304,7 +304,9 @@ class AskCard(Page):
         self._then = then
 
     def card(self, now_ms: int, card: Card) -> None:
-        if not card.staff:
+        if card.staff:
+            super().card(now_ms, card)
+        else:
             self._then(now_ms, card)
 
     def screen(self, now_ms: int) -> Screen:

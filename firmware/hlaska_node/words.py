@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from hlaska_node.box import Box
 
 # kind: (picture, Czech, English)
-_ACTIONS = {
+ACTIONS = {
     records.FOUND: ("flag", "Založení", "Founding"),
     records.PAYOUT: ("chest", "Výplata", "Payout"),
     records.SIEGE: ("swords", "Obléhání", "Siege"),
@@ -28,7 +28,7 @@ _ACTIONS = {
 
 def action(box: "Box", record: Record) -> "tuple[str, str]":
     """Its picture and its name."""
-    icon, czech, english = _ACTIONS.get(record.kind, ("house", "Zápis", "Entry"))
+    icon, czech, english = ACTIONS.get(record.kind, ("house", "Zápis", "Entry"))
     return icon, box.say(czech, english)
 
 

@@ -1,0 +1,231 @@
+"""What people at HQ add to the history. Each takes a `key`; a repeat of a key does nothing more."""
+
+from typing import Any
+
+from hlaska_core import changes, records
+from hlaska_core.records import Record
+from hlaska_core.refusals import Refusal
+from hlaska_core.schedule import PVP_CLOSED, PVP_OPEN, pause_end
+from hlaska_core.settings import FOREVER
+from hlaska_server import patches
+from hlaska_server.game import actions, events, game, twins
+from hlaska_server.game.actions import Action
+from hlaska_server.game.events import Event
+from hlaska_server.problem import Problem
+from hlaska_server.store import GameStore
+from hlaska_server.timetable import MAX_PAUSES
+
+MAX_REASON_LETTERS = 500
+_FUTURE_S = 60
+_EARLIEST = 1_700_000_000
+
+
+class Refused(Problem):
+    """The rules say no. An organiser may override that with a reason."""
+
+    status = 409
+
+    def __init__(self, refusal: Refusal) -> None:
+        self.refusal = refusal
+        super().__init__(self.say("en"))
+
+    def say(self, language: str) -> str:
+        words = self.refusal.czech if language == "cs" else self.refusal.english
+        return f"{words} ({self.refusal.rule})" if self.refusal.rule else words
+
+
+def _note(by: str, reason: str, required: bool = False) -> dict[str, Any]:
+    if required and not reason.strip():
+        raise Problem("a correction or an override needs a reason")
+    if len(reason) > MAX_REASON_LETTERS:
+        raise Problem(f"a reason has at most {MAX_REASON_LETTERS} letters")
+    return {"by": by, "reason": reason.strip()}
+
+
+class Entries:
+    """The writing half of `Hq`."""
+
+    store: GameStore
+
+    def _time(self, at: int | None) -> int:
+        now = self.store.clock.now()
+        if at is not None and not _EARLIEST <= at <= now + _FUTURE_S:
+            raise Problem("the time must not be in the future, nor before the game existed")
+        return now if at is None else at
+
+    def _entered(self, row: int) -> Event:
+        happening = self.store.game.happening(f"hq-{row}")
+        if not happening:
+            raise Problem("that request's key was already used for something else")
+        return events.event(self.store.game, happening)
+
+    def _player(self, id: str) -> Any:
+        card = self.store.game.setup.card(id)
+        if not card:
+            raise Problem(f"no such player or nation: {id}")
+        return card
+
+    def _append_entry(
+        self, site: int, record: Record, note: dict[str, Any], key: str | None
+    ) -> int:
+        return self.store.append(game.ENTRY, {"site": site, "record": record.ints()} | note, key)
+
+    def enter(
+        self,
+        verb: str,
+        site: str,
+        player: str | None = None,
+        *,
+        at: int | None = None,
+        outcome: str = "",
+        building: str = "",
+        battle_at: int = 0,
+        to_owners: bool = False,
+        by: str = "",
+        reason: str = "",
+        override: bool = False,
+        key: str | None = None,
+    ) -> Event:
+        """One of `actions.VERBS`. A nation's id as `player` is an unnamed member of it."""
+        store = self.store
+        note = _note(by, reason, override) | {"override": override}
+        with store.writing():
+            row = store.log.id_of(key)
+            if row is None:
+                number = store.game.site_number(site)
+                card = self._player(player) if player else None
+                if battle_at >> 32:
+                    raise Problem("the battle's time is out of range")
+                action = Action(verb, self._time(at), card, outcome, building, battle_at, to_owners)
+                story, kind = store.game.story(number), store.game.kind_of(number) or ""
+                made = actions.decide(
+                    story, kind, store.game.live_settings(number), action, override
+                )
+                if isinstance(made, Refusal):
+                    raise Refused(made)
+                row = self._append_entry(number, made, note, key)
+        return self._entered(row)
+
+    def enter_record(
+        self,
+        site: str,
+        record: Record,
+        *,
+        by: str = "",
+        reason: str = "",
+        override: bool = False,
+        key: str | None = None,
+    ) -> Event:
+        """A ready record, for rules that only HQ has. The site's judge may refuse it."""
+        store = self.store
+        note = _note(by, reason, override) | {"override": override}
+        with store.writing():
+            row = store.log.id_of(key)
+            if row is None:
+                self._time(record.at)
+                number = store.game.site_number(site)
+                story = store.game.story(number)
+                refusal = story.judge(record, store.game.settings(number))
+                near = twins.nearby(story.timeline, record.kind, record.at)
+                echo = any(
+                    h.counted and not h.twin and twins.are_twins(h.record, record) for h in near
+                )
+                if refusal and not override and not echo:
+                    raise Refused(refusal)
+                row = self._append_entry(number, record, note, key)
+        return self._entered(row)
+
+    def amend(
+        self,
+        id: str,
+        *,
+        reason: str,
+        by: str = "",
+        void: bool | None = None,
+        at: int | None = None,
+        player: str | None = None,
+        key: str | None = None,
+    ) -> Event:
+        """Voids a happening or brings it back, or gives its true time or player."""
+        store = self.store
+        with store.writing():
+            happening = store.game.happening(id)
+            if not happening or not records.is_action(happening.record.kind):
+                raise Problem(f"no such happening: {id}")
+            if store.log.id_of(key) is None:
+                fields: dict[str, Any] = {} if void is None else {"void": void}
+                if at is not None:
+                    fields["at"] = self._time(at)
+                if player:
+                    fields["player"] = Action("this", 0, self._player(player)).who.player
+                if not fields:
+                    raise Problem("the correction changes nothing")
+                store.append(game.AMENDMENT, {"target": id} | fields | _note(by, reason, True), key)
+        return events.event(store.game, happening)
+
+    def mark(
+        self, topic: str, subject: str = "", value: Any = True, *, by: str = "", reason: str = ""
+    ) -> None:
+        """A person's word: `view.TOLD`, `events.SETTLED` and the like. The last one stands."""
+        store = self.store
+        with store.writing():
+            if store.game.marked(topic, subject) != value:
+                data = {"topic": topic, "subject": subject, "value": value}
+                store.append(game.MARK, data | _note(by, reason))
+
+    def send_message(self, site: str, text: str, key: str | None = None) -> None:
+        """A line for that site's box. It replaces the one before."""
+        store, text = self.store, " ".join(text.split())
+        if not 0 < len(text) <= changes.MAX_MESSAGE_LETTERS:
+            raise Problem(f"a message has 1 to {changes.MAX_MESSAGE_LETTERS} letters")
+        with store.writing():
+            if store.log.id_of(key) is None:
+                data = {"site": store.game.site_number(site), "number": store.next_change_number()}
+                store.append(game.MESSAGE, data | {"text": text}, key)
+
+    def pause(self, paused: bool, at: int | None = None) -> None:
+        store = self.store
+        with store.writing():
+            at, pauses = self._time(at), list(store.game.controls.pauses)
+            if paused == (pause_end(store.game.settings(), FOREVER - 1) == FOREVER):
+                return
+            if paused:
+                if len(pauses) >= MAX_PAUSES:
+                    raise Problem(f"a game has at most {MAX_PAUSES} pauses")
+                pauses.append((max(at, pauses[-1][1] if pauses else 0), FOREVER))
+            else:
+                pauses[-1] = (pauses[-1][0], max(at, pauses[-1][0]))
+            store.append(game.CONTROLS, {"pauses": pauses})
+
+    def set_pvp(self, is_open: bool | None) -> None:
+        """None leaves it to the clock."""
+        override = {None: 0, True: PVP_OPEN, False: PVP_CLOSED}[is_open]
+        with self.store.writing():
+            self.store.append(game.CONTROLS, {"pvp_override": override})
+
+    def stop_sieges(self, at: int | None) -> None:
+        """No siege starts from that time on; None lifts the stop."""
+        if at is not None and not _EARLIEST <= at < FOREVER:
+            raise Problem("that time is out of range")
+        with self.store.writing():
+            self.store.append(game.CONTROLS, {"sieges_until": at or 0})
+
+    def change_setup(self, patch: patches.Document) -> None:
+        """All of the patch or none of it. patches.py says what a patch is."""
+        store = self.store
+        with store.writing():
+            old = store.game.setup
+            patch = patches.completed(store.game.document, patch)
+            document = patches.applied(store.game.document, patch)
+            new = patches.validated(document)
+            for id, site in old.sites.items():
+                gone = id not in new.sites or new.sites[id].kind != site.kind
+                if gone and site.number and store.game.is_in_use(site.number):
+                    raise Problem(
+                        f"{site.name} has a box or a history, so it must stay a {site.kind}"
+                    )
+            for id, player in old.players.items():
+                if id not in new.players and player.cards:
+                    raise Problem(f"{player.name} has a card; block it before removing the player")
+            if document != store.game.document:
+                store.append(game.SETUP, patch, shared=True)

@@ -1,0 +1,44 @@
+"""Makes a game folder."""
+
+import datetime
+import secrets
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from hlaska_server import example, keys, log, patches, run
+from hlaska_server.game.game import SETUP
+from hlaska_server.keys import Keys
+from hlaska_server.log import EVERY_RUN, Log
+from hlaska_server.problem import Problem
+from hlaska_server.run import Run
+
+
+def create(
+    folder: Path,
+    setup: patches.Document | None = None,
+    random_bytes: Callable[[int], bytes] = secrets.token_bytes,
+) -> None:
+    """With fresh keys. By default, the rule book's two days from today, and four nations."""
+    patch = patches.completed({}, setup or example.blank(datetime.date.today()))
+    patches.validated(patches.applied({}, patch))
+    if (folder / keys.FILE).exists() or (folder / log.FILE).exists():
+        raise Problem(f"{folder} already holds a game; choose another folder")
+    first = Run.fresh(random_bytes, rehearsal=False)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        new = Log(folder / log.FILE)
+        with new.writing():
+            new.append(EVERY_RUN, SETUP, int(time.time()), patch)
+            new.append(EVERY_RUN, run.KIND, int(time.time()), first._asdict())
+        new.close()
+        Keys.fresh(random_bytes=random_bytes).write(folder)
+    except OSError as error:
+        raise Problem(f"cannot make a game in {folder}: {error.strerror}") from None
+
+
+def create_example(
+    folder: Path, random_bytes: Callable[[int], bytes] = secrets.token_bytes
+) -> None:
+    create(folder, example.example(), random_bytes)
+    example.copy_picture(folder)

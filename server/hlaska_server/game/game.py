@@ -1,0 +1,222 @@
+"""One run of the game: takes the log's rows and keeps what follows from them."""
+
+from typing import Any, NamedTuple
+
+from hlaska_core import records
+from hlaska_core.identity import site_number
+from hlaska_core.ledger import SITES
+from hlaska_core.players import nation_of
+from hlaska_core.records import Record
+from hlaska_core.settings import Settings
+from hlaska_server import patches, timetable
+from hlaska_server.game.happening import Happening
+from hlaska_server.game.journal import JournalCopy
+from hlaska_server.game.judges import DungeonJudge, Judge, VillageJudge
+from hlaska_server.game.story import Story
+from hlaska_server.log import RECORD, Row
+from hlaska_server.problem import Problem
+from hlaska_server.setup import REALM, Setup
+from hlaska_server.timetable import Controls
+from hlaska_server.towns.judges import judge_for
+from hlaska_server.towns.tables import Tables
+
+# The kinds of row that a run is folded from, besides RECORD.
+SETUP = "setup"  # a patch
+CONTROLS = "controls"  # the fields of `Controls` that change
+ENTRY = "entry"  # site, record, reason, by, override
+AMENDMENT = "amendment"  # target, reason, by, and some of void, at, player, args
+MARK = "mark"  # topic, subject, value, reason, by: a person's word on something
+MESSAGE = "message"  # site, number, text
+
+
+class Mark(NamedTuple):
+    value: Any
+    at: int
+    reason: str
+    by: str
+
+
+class Game:
+    def __init__(self) -> None:
+        self.controls = Controls()
+        self.journals: dict[int, JournalCopy] = {}
+        self.marks: dict[tuple[str, str], Mark] = {}
+        self.messages: dict[int, tuple[int, str, int]] = {}  # a site's last: number, text, when
+        self.document: patches.Document = {}
+        # Until when each earlier version of the towns' tables held: no edit changes the past.
+        self.past_towns: list[tuple[int, Tables]] = []
+        self._setup: Setup | None = None
+        self._values: timetable.Values | None = None
+        self._settings: dict[tuple[int, int], Settings] = {}
+        self._stories: dict[int, Story] = {}
+        self._entries: dict[int, Happening] = {}
+        # Amendments wait here for their record, which a restored HQ may get only later.
+        self._amendments: dict[str, tuple[dict[str, Any], ...]] = {}
+
+    @property
+    def setup(self) -> Setup:
+        if self._setup is None:
+            self._setup = patches.validated(self.document)
+            self._rejudge()
+        return self._setup
+
+    def _rejudge(self) -> None:
+        """Villages and dungeons go by the settings in each happening; towns by the set-up."""
+        for site, story in self._stories.items():
+            if self.kind_of(site) in ("town", REALM):
+                story.rejudge(self._judge(site))
+
+    def kind_of(self, site: int) -> str | None:
+        id = self.setup.site_ids.get(site)
+        return id and (REALM if id == REALM else self.setup.sites[id].kind)
+
+    def site_number(self, id: str) -> int:
+        if id == REALM:
+            return 0
+        if id not in self.setup.sites:
+            raise Problem(f"no such site: {id}")
+        if self.setup.sites[id].kind == "place":
+            raise Problem(f"{id} is only a place on the map, not a village, dungeon or town")
+        return self.setup.sites[id].number
+
+    def settings(self, site: int = 0, nations_at_limit: int = 0) -> Settings:
+        """What that site's box should hold; for 0, what all sites share."""
+        setup = self.setup
+        if self._values is None:
+            self._values = timetable.game_values(setup, self.controls)
+            self._settings = {}
+        key = (site, nations_at_limit)
+        if key not in self._settings:
+            values = self._values | {"nations_at_limit": nations_at_limit}
+            self._settings[key] = (
+                timetable.site_settings(setup, values, setup.sites[setup.site_ids[site]])
+                if site
+                else Settings(values)
+            )
+        return self._settings[key]
+
+    def live_settings(self, site: int) -> Settings:
+        """With the limit on a nation's sieges (S6), which only HQ can keep count of."""
+        limit = self.setup.rules.sieges_per_nation
+        if not limit or self.kind_of(site) != "village":
+            return self.settings(site)
+        nations = [nation_of(story.state().attacker) for story in self.stories("village").values()]
+        full = {nation for nation in nations if nation and nations.count(nation) >= limit}
+        return self.settings(site, sum(1 << nation for nation in full))
+
+    def _judge(self, site: int) -> Judge:
+        kind = self.kind_of(site)
+        if kind == "village":
+            return VillageJudge()
+        if kind == "dungeon":
+            return DungeonJudge()
+        return judge_for(self.setup, self.setup.site_ids[site], self.settings(), self.past_towns)
+
+    def story(self, site: int) -> Story:
+        kind = self.kind_of(site)
+        if site not in self._stories:
+            self._stories[site] = Story(self._judge(site), lane_per_player=kind == "dungeon")
+        return self._stories[site]
+
+    def stories(self, *kinds: str) -> dict[str, Story]:
+        """By site id; of every kind if none is named."""
+        return {
+            id: self.story(site)
+            for site, id in self.setup.site_ids.items()
+            if self.kind_of(site) in (kinds or (*SITES, REALM))
+        }
+
+    def is_in_use(self, site: int) -> bool:
+        boxed = any(journal.site == site for journal in self.journals.values())
+        return boxed or (site in self._stories and bool(self._stories[site].timeline))
+
+    def happening(self, id: str) -> Happening | None:
+        source, _, number = id.partition("-")
+        try:
+            if source == "hq":
+                return self._entries.get(int(number))
+            journal = self.journals.get(int(source, 16))
+            return journal.happenings.get(int(number)) if journal else None
+        except ValueError:
+            return None
+
+    def take(self, row: Row) -> list[Happening]:
+        """The happenings that the row adds, or that a person has amended with it."""
+        if row.kind == RECORD:
+            return self._take_record(row)
+        data = row.data()
+        if row.kind == SETUP:
+            if "towns" in data and (self._entries or self.journals):
+                self.past_towns.append((row.stored_at, self.setup.towns))
+            self.document = patches.applied(self.document, data)
+            self._setup = self._values = None
+            # A story that nothing has happened in may be of a site that has gone or changed.
+            self._stories = {site: s for site, s in self._stories.items() if s.timeline}
+        elif row.kind == CONTROLS:
+            self.controls = Controls.model_validate(self.controls.model_dump() | data)
+            self._values = None
+            self._rejudge()
+        elif row.kind == ENTRY:
+            site, record = data.pop("site"), records.from_ints(data.pop("record"))
+            data["key"] = row.key
+            if self.kind_of(site):
+                entry = Happening(site, 0, row.id, record, self.settings(site), row.stored_at, data)
+                self._entries[row.id] = entry
+                self.story(site).add(entry)
+                return [entry]
+        elif row.kind == AMENDMENT:
+            target = data.pop("target")
+            amendment = data | {"stored_at": row.stored_at}
+            self._amendments[target] = (*self._amendments.get(target, ()), amendment)
+            if amended := self.happening(target):
+                self._amend(amended)
+                self.story(amended.site).revise(amended)
+                return [amended]
+        elif row.kind == MARK:
+            mark = Mark(data["value"], row.stored_at, data["reason"], data["by"])
+            self.marks[data["topic"], data["subject"]] = mark
+        elif row.kind == MESSAGE:
+            self.messages[data["site"]] = (data["number"], data["text"], row.stored_at)
+        return []
+
+    def marked(self, topic: str, subject: str = "") -> Any:
+        mark = self.marks.get((topic, subject))
+        return mark.value if mark else None
+
+    def _take_record(self, row: Row) -> list[Happening]:
+        journal = self.journals.get(row.box)
+        if not journal:
+            kind = self.kind_of(site_number(row.box))
+            if kind not in SITES:
+                return []
+            journal = self.journals[row.box] = JournalCopy(row.box, kind)
+        new, revised = journal.take(row.seq, row.record(), row.stored_at)
+        if not new and not revised:
+            return []
+        story = self.story(journal.site)
+        if new:
+            self._amend(new)
+            new.order = new.place()
+            story.add(new)
+        for happening in revised:
+            self._amend(happening)
+            story.revise(happening)
+        return [new] if new else []
+
+    def _amend(self, happening: Happening) -> None:
+        """Derives its record from the original. A person's word on the time beats the box's."""
+        record = happening.original
+        if happening.box and (offset := self.journals[happening.box].clock_offset(happening.seq)):
+            record = record.shifted(offset)
+        if self._amendments:
+            happening.amendments = self._amendments.get(happening.id, ())
+        for amendment in happening.amendments:
+            happening.void = amendment.get("void", happening.void)
+            record = Record(
+                record.kind,
+                amendment.get("at", record.at),
+                amendment.get("player", record.player),
+                record.staff,
+                tuple(amendment.get("args", record.args)),
+            )
+        happening.record = record

@@ -1,0 +1,97 @@
+"""HQ's copy of one box's journal, and its twin of the box's ledger."""
+
+from hlaska_core import changes, records
+from hlaska_core.identity import site_number
+from hlaska_core.ledger import Ledger
+from hlaska_core.records import Record
+from hlaska_core.wire import unzigzag
+from hlaska_server.game.happening import Happening
+
+Subject = tuple[int, int]
+
+
+def subject_of(change: tuple[int, ...], site_kind: str) -> Subject:
+    """What a change is about, so that a newer one about the same thing can be told."""
+    if change[0] == changes.STATE:
+        return changes.STATE, change[2] if site_kind == "dungeon" and len(change) > 2 else 0
+    return change[0], change[1]
+
+
+class JournalCopy:
+    def __init__(self, box: int, site_kind: str) -> None:
+        self.box = box
+        self.site = site_number(box)
+        self.site_kind = site_kind
+        self.records: dict[int, Record] = {}
+        self.happenings: dict[int, Happening] = {}
+        self.ledger = Ledger(site_kind)  # follows the records that have no gap before them
+        self.loaded_at = 0
+        self.damaged = 0
+        self.restarts: list[tuple[int, str]] = []  # when and why, for those with a cause
+        self.changed: dict[Subject, tuple[int, int]] = {}  # the last change's record and number
+        self.corrected: tuple[int, tuple[int, ...]] | None = None  # when, and the state it gave
+        self._undone: list[range] = []
+        self._clock_steps: list[tuple[range, int]] = []
+
+    @property
+    def have(self) -> int:
+        """Every record up to this one is here."""
+        return self.ledger.seq
+
+    @property
+    def has_gap(self) -> bool:
+        return len(self.records) > self.ledger.seq
+
+    def clock_offset(self, seq: int) -> int:
+        return sum(offset for reach, offset in self._clock_steps if seq in reach)
+
+    def _within(self, reach: range) -> list[Happening]:
+        seqs = reach if len(reach) < len(self.happenings) else self.happenings
+        return [self.happenings[seq] for seq in seqs if seq in reach and seq in self.happenings]
+
+    def take(
+        self, seq: int, record: Record, stored_at: int
+    ) -> tuple[Happening | None, list[Happening]]:
+        """The happening that the record is, if any, and the earlier arrivals that it changes."""
+        self.records[seq] = record
+        revised: list[Happening] = []
+        if record.kind == records.UNDO:
+            first = seq - record.args[0]
+            self._undone.append(range(first, min(seq, first + record.args[1])))
+            revised = self._within(self._undone[-1])
+            for happening in revised:
+                happening.undone = True
+        elif record.kind == records.CLOCK and record.args[1]:
+            reach = range(seq - record.args[1], seq)
+            self._clock_steps.append((reach, unzigzag(record.args[0])))
+            revised = self._within(reach)
+
+        new = None
+        if records.is_action(record.kind) or record.kind in (records.UNDO, records.CALL):
+            new = Happening(self.site, self.box, seq, record, self.ledger.settings, stored_at)
+            new.ahead = seq > self.have + 1
+            # An undo can have arrived first only by travelling ahead.
+            if len(self.records) - 1 > self.have:
+                new.undone = any(seq in reach for reach in self._undone)
+            self.happenings[seq] = new
+
+        while following := self.records.get(self.have + 1):
+            waiting = self.happenings.get(self.have + 1)
+            if waiting and waiting.ahead:
+                waiting.ahead, waiting.settings = False, self.ledger.settings
+                revised.append(waiting)
+            self._follow(following)
+        return new, revised
+
+    def _follow(self, record: Record) -> None:
+        self.ledger.take(record)
+        if record.kind == records.LOADED:
+            self.loaded_at = record.at
+        elif record.kind == records.DAMAGED:
+            self.damaged += 1
+        elif record.kind == records.BOOT and record.args:
+            self.restarts = [*self.restarts[-9:], (record.at, records.unpack_text(record.args))]
+        elif record.kind == records.CHANGE and len(record.args) > 2:
+            self.changed[subject_of(record.args[1:], self.site_kind)] = (self.have, record.args[0])
+            if record.args[1] == changes.STATE:
+                self.corrected = (record.at, self.ledger.state.ints())

@@ -1,0 +1,174 @@
+"""One site's happenings in order of time, and the state that they lead to.
+
+The fold runs in lanes that do not affect each other: one for a village or a town, one per hero in
+a dungeon. A lane keeps the state after each step, so a late record costs only the steps after it
+in its own lane. Nothing is folded until somebody asks.
+"""
+
+from bisect import bisect_left, insort
+from operator import attrgetter
+from typing import Any
+
+from hlaska_core import records
+from hlaska_core.records import Record
+from hlaska_core.refusals import Refusal
+from hlaska_server.game import twins
+from hlaska_server.game.happening import Happening
+from hlaska_server.game.judges import Judge
+
+_ORDER = attrgetter("order")
+_RESULTS_DIFFER = Refusal(
+    "results_differ",
+    words=("S4", "Štáb slyšel jiný výsledek bitvy", "HQ was told another result of the battle"),
+)
+
+
+def _insert(happenings: list[Happening], happening: Happening) -> int:
+    index = len(happenings)
+    if index and happenings[-1].order > happening.order:
+        index = bisect_left(happenings, happening.order, key=_ORDER)
+    happenings.insert(index, happening)
+    return index
+
+
+def _remove(happenings: list[Happening], happening: Happening) -> int:
+    index = bisect_left(happenings, happening.order, key=_ORDER)
+    del happenings[index]
+    return index
+
+
+class Lane:
+    __slots__ = ("happenings", "states")
+
+    def __init__(self) -> None:
+        self.happenings: list[Happening] = []
+        self.states: list[Any] = []  # after each of the happenings folded so far
+
+
+class Story:
+    def __init__(self, judge: Judge, lane_per_player: bool) -> None:
+        self.timeline: list[Happening] = []  # every account, counted or not
+        self.entries: list[Happening] = []
+        self.version = 0
+        self._judge = judge
+        self._lane_per_player = lane_per_player
+        self._lanes: dict[int, Lane] = {}
+        self._states: dict[int, Any] = {}
+        self._unfolded: set[int] = set()
+        self._twins: dict[Happening, Happening] = {}
+        self._unpaired = False
+        self._refused: set[Happening] = set()
+
+    def add(self, happening: Happening) -> None:
+        _insert(self.timeline, happening)
+        if not happening.box:
+            insort(self.entries, happening, key=attrgetter("seq"))
+        self._count(happening)
+        self._unpaired = bool(self.entries)
+
+    def revise(self, happening: Happening) -> None:
+        """Its record, its settings or whether it stands has changed."""
+        self._uncount(happening)
+        _remove(self.timeline, happening)
+        happening.order = happening.place()
+        _insert(self.timeline, happening)
+        self._count(happening)
+        if happening.twin:
+            self._recount(happening.twin)
+        self._unpaired = bool(self.entries)
+
+    def rejudge(self, judge: Judge) -> None:
+        self._judge = judge
+        self.version += 1
+        for key, lane in self._lanes.items():
+            lane.states.clear()
+            self._unfolded.add(key)
+
+    def _lane_key(self, record: Record) -> int:
+        return record.player if self._lane_per_player else 0
+
+    def _count(self, happening: Happening) -> None:
+        self.version += 1
+        record, twin = happening.record, happening.twin
+        absorbed = twin and not happening.box
+        if happening.void or happening.undone or absorbed or not records.is_action(record.kind):
+            return
+        if twin and record.player < 8 <= twin.record.player:  # the entry has the missing name
+            record = Record(record.kind, record.at, twin.record.player, record.staff, record.args)
+        happening.counted = record
+        key = self._lane_key(record)
+        lane = self._lanes.get(key) or self._lanes.setdefault(key, Lane())
+        del lane.states[_insert(lane.happenings, happening) :]
+        self._unfolded.add(key)
+
+    def _uncount(self, happening: Happening) -> None:
+        if happening.counted:
+            key = self._lane_key(happening.counted)
+            lane = self._lanes[key]
+            del lane.states[_remove(lane.happenings, happening) :]
+            self._unfolded.add(key)
+            self._refused.discard(happening)
+            happening.counted = happening.refusal = None
+
+    def _recount(self, happening: Happening) -> None:
+        self._uncount(happening)
+        self._count(happening)
+
+    def fold(self) -> None:
+        if self._unpaired:
+            self._unpaired = False
+            old, self._twins = self._twins, twins.pair(self.entries, self.timeline)
+            for happening in old.keys() | self._twins.keys():
+                if happening.twin is not self._twins.get(happening):
+                    happening.twin = self._twins.get(happening)
+                    self._recount(happening)
+        while self._unfolded:
+            key = self._unfolded.pop()
+            self._states[key] = self._fold_lane(self._lanes[key])
+
+    def _fold_lane(self, lane: Lane) -> Any:
+        judge, states = self._judge, lane.states
+        state = states[-1] if states else judge.start
+        for happening in lane.happenings[len(states) :]:
+            record, twin = happening.counted, happening.twin
+            assert record
+            happening.refusal = judge.judge(state, record, happening.settings)
+            if twin and record.kind == records.BATTLE:
+                # Held, militia and no-show all leave the owner, so only a capture can differ.
+                differ = bool(record.args[0]) != bool(twin.record.args[0])
+                happening.refusal = _RESULTS_DIFFER if differ else happening.refusal
+            if happening.refusal:
+                self._refused.add(happening)
+            else:
+                self._refused.discard(happening)
+            state = judge.apply(state, record)
+            states.append(state)
+        return state
+
+    def states(self) -> dict[int, Any]:
+        """Each lane's present state."""
+        self.fold()
+        return self._states
+
+    def state(self, player: int = 0, at: int | None = None) -> Any:
+        """The state now, or after all that had happened by `at`. A dungeon's is that player's."""
+        self.fold()
+        lane = self._lanes.get(player if self._lane_per_player else 0)
+        if not lane:
+            return self._judge.start
+        count = len(lane.states)
+        if at is not None:
+            count = bisect_left(lane.happenings, (at + 1,), key=_ORDER)
+        return lane.states[count - 1] if count else self._judge.start
+
+    def judge(self, record: Record, settings: Any) -> Refusal | None:
+        """What the rules would say to one more record."""
+        return self._judge.judge(self.state(record.player, record.at), record, settings)
+
+    def counted(self) -> list[Happening]:
+        self.fold()
+        return [happening for happening in self.timeline if happening.counted]
+
+    def refused(self) -> list[Happening]:
+        self.fold()
+        return sorted(self._refused, key=_ORDER)

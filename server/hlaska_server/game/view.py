@@ -1,0 +1,187 @@
+"""The part of the state that follows from the log alone, whatever order it was filled in."""
+
+from typing import Any
+
+from hlaska_core import dungeon, economy, records, schedule, sieges
+from hlaska_core.records import Record
+from hlaska_core.village import BUILDINGS, Village
+from hlaska_server.game import events
+from hlaska_server.game.game import Game
+from hlaska_server.game.happening import Happening
+from hlaska_server.game.story import Story
+from hlaska_server.towns.view import view as towns_view
+
+# Topics of marks.
+TOLD = "told"  # the defenders of the siege with that id have been alerted
+CAVER = "caver"  # HQ's choice among heroes who came through in the same second
+WAIVED = "waived"  # results no longer wait for that site's boxes
+ANSWERED = "answered"  # the call with that id has been passed on
+
+_CALL_LASTS_S = 900
+
+Json = dict[str, Any]
+
+
+def _siege_happening(story: Story, village: Village) -> Happening | None:
+    for happening in reversed(story.timeline):
+        record = happening.counted
+        if record and record.kind == records.SIEGE and record.at == village.declared_at:
+            return happening
+    return None
+
+
+def _siege(game: Game, id: str, story: Story, now: int) -> Json | None:
+    village, setup = story.state(), game.setup
+    if not village.attacker:
+        return None
+    battle_at = sieges.battle_time(game.settings(), village, now)
+    declared = _siege_happening(story, village)
+    accounts = [account for account in (declared, declared and declared.twin) if account]
+    ids = [account.id for account in accounts] or [f"{id}-{village.declared_at}"]
+    return {
+        "id": ids[0],
+        "attacker": setup.player_id(village.attacker),
+        "nation": setup.nation_id(village.attacker),
+        "declared_at": setup.iso(village.declared_at),
+        "battle_at": setup.iso(battle_at),
+        "overdue": now > battle_at,
+        "told": any(game.marked(TOLD, one) for one in ids),
+        "known_since": setup.iso(min((a.stored_at for a in accounts), default=0)),
+    }
+
+
+def _village(game: Game, id: str, story: Story, now: int) -> Json:
+    setup, village = game.setup, story.state()
+    settings = game.settings(setup.sites[id].number)
+    due = economy.payout(settings, village, village.steward, now)
+    return {
+        "nation": setup.nation_id(village.steward),
+        "steward": setup.player_id(village.steward),
+        "buildings": [
+            {"kind": BUILDINGS[kind], "owner": setup.player_id(owner), "built_at": setup.iso(at)}
+            for kind, owner, at, _ in village.buildings
+        ],
+        "output_to_owners": economy.goes_to_owners(settings, village),
+        "siege": _siege(game, id, story, now),
+        "due": dict(records.handed_over(due)) if isinstance(due, Record) else {},
+        "payouts": [
+            {
+                "period": record.args[0],
+                "to": setup.player_id(record.player),
+                "nation": setup.nation_id(record.player),
+                "goods": dict(records.handed_over(record)),
+                "at": setup.iso(record.at),
+            }
+            for happening in story.timeline
+            if (record := happening.counted) and record.kind == records.PAYOUT
+        ],
+    }
+
+
+def _dungeon(game: Game, story: Story, now: int) -> Json:
+    setup, runs = game.setup, story.states().values()
+    inside = sorted(hero for run in runs if run.dungeon.heroes for hero in run.dungeon.inside())
+    visitors = [
+        {
+            "player": setup.player_id(player),
+            "nation": setup.nation_id(player),
+            "since": setup.iso(at),
+            "overdue": dungeon.is_overdue(game.settings(), at, now),
+        }
+        for at, player in inside
+    ]
+    return {
+        "inside": [visitor["player"] or visitor["nation"] for visitor in visitors],
+        "visitors": visitors,
+        "passes": sum(run.passes for run in runs),
+        "caught": sum(run.caught for run in runs),
+    }
+
+
+def _caver(game: Game, complete_through: dict[str, int]) -> Json | None:
+    """D5. It stays provisional until every dungeon's boxes have reported past that time."""
+    setup, dungeons = game.setup, game.stories("dungeon")
+    firsts = sorted(
+        (run.first_pass_at, player, id)
+        for id, story in dungeons.items()
+        for player, run in story.states().items()
+        if run.first_pass_at
+    )
+    if not firsts:
+        return None
+    at = firsts[0][0]
+    tied = [first for first in firsts if first[0] == at]
+    chosen = [t for t in tied if setup.player_id(t[1]) == (game.marked(CAVER) or "")]
+    _, player, site = (chosen or tied)[0]
+    waiting = [
+        id for id in dungeons if complete_through.get(id, at) < at and not game.marked(WAIVED, id)
+    ]
+    undecided = len({first[1] for first in tied}) > 1 and not chosen
+    return {
+        "player": setup.player_id(player),
+        "nation": setup.nation_id(player),
+        "site": site,
+        "at": setup.iso(at),
+        "provisional": bool(waiting) or undecided,
+        "waiting_for": waiting,
+        "tied": [setup.player_id(first[1]) for first in tied] if undecided else [],
+    }
+
+
+def _heroes(game: Game, caver: Json | None) -> Json:
+    setup = game.setup
+    heroes: Json = {
+        id: {"name": player.name, "nation": player.nation, "xp": 0, "passes": 0}
+        for id, player in setup.players.items()
+        if not player.staff
+    }
+    for story in game.stories("dungeon").values():
+        for player, run in story.states().items():
+            if run.passes and (hero := heroes.get(setup.player_id(player) or "")):
+                hero["xp"] += run.xp
+                hero["passes"] += run.passes
+    if caver and not caver["provisional"] and caver["player"] in heroes:
+        heroes[caver["player"]]["xp"] += setup.rules.caver_xp
+    return heroes
+
+
+def _calls(game: Game, now: int) -> list[Json]:
+    """Children who wait at a village for its CP. Any later action there shows that one came."""
+    calls = []
+    for id, story in game.stories("village").items():
+        last = story.timeline[-1] if story.timeline else None
+        waiting = last and last.record.kind == records.CALL and now - last.record.at < _CALL_LASTS_S
+        if last and waiting and not game.marked(ANSWERED, last.id):
+            calls.append(events.event(game, last) | {"cp": game.setup.sites[id].cp})
+    return calls
+
+
+def _timetable(game: Game, now: int) -> Json:
+    settings, iso = game.settings(), game.setup.iso
+    period, day = schedule.period_at(settings, now), schedule.day_at(settings, now)
+    ends = [schedule.period_start(settings, period + 1), schedule.day_end(settings, day)]
+    return {
+        "now": iso(now),
+        "day": day or None,
+        "period": period or None,
+        "period_ends": iso(min(filter(None, ends))) if period else None,
+        "paused": bool(schedule.pause_end(settings, now)),
+        "resumes_at": None if period else iso(schedule.play_resumes(settings, now)),
+        "pvp": schedule.pvp_at(settings, now),
+        "threat": schedule.threat_at(settings, now),
+        "threat_phase": schedule.threat_phase(settings, now) or None,
+    }
+
+
+def view(game: Game, now: int, complete_through: dict[str, int]) -> Json:
+    """`complete_through` says, for each site with a box, until when HQ has all its records."""
+    caver = _caver(game, complete_through)
+    return _timetable(game, now) | {
+        "villages": {id: _village(game, id, s, now) for id, s in game.stories("village").items()},
+        "dungeons": {id: _dungeon(game, s, now) for id, s in game.stories("dungeon").items()},
+        "heroes": _heroes(game, caver),
+        "caver": caver,
+        "calls": _calls(game, now),
+        "conflicts": events.conflicts(game),
+        **towns_view(game, now),
+    }

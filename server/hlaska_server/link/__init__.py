@@ -1,0 +1,1 @@
+"""HQ's end of the link: reports in, bulletins out."""

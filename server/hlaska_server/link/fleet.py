@@ -1,0 +1,150 @@
+"""The boxes as HQ knows them: which one serves each site, and how things stand with it."""
+
+from dataclasses import asdict
+from typing import Any
+
+from hlaska_core import changes, report
+from hlaska_server.game.journal import JournalCopy
+from hlaska_server.link import wanted
+from hlaska_server.link.contact import Contact
+from hlaska_server.link.wanted import Change
+from hlaska_server.store import GameStore
+
+_FUTURE_S = 120
+
+
+class Fleet:
+    def __init__(self, store: GameStore) -> None:
+        self._store = store
+        self._contacts: dict[int, Contact] = {}
+        self._orders = -1
+        self._lacking: dict[int, tuple[object, list[Change]]] = {}
+
+    def contact(self, box: int) -> Contact:
+        store = self._store
+        if self._orders != store.orders:  # another process may have read a box by cable
+            self._orders, self._contacts = store.orders, {}
+        if box not in self._contacts:
+            self._contacts[box] = Contact(**store.log.recall(store.run.id, f"box {box}", {}))
+        return self._contacts[box]
+
+    def save(self, box: int, contact: Contact) -> None:
+        """Call while writing. It is read back when wanted, so a failed write leaves no trace."""
+        self._store.log.remember(self._store.run.id, f"box {box}", asdict(contact))
+        self._contacts.pop(box, None)
+
+    def is_silent(self, box: int, now: int) -> bool:
+        silent_s = self._store.game.setup.radio.silent_minutes * 60
+        return not -silent_s < now - self.contact(box).heard_at < silent_s
+
+    def in_use(self, now: int) -> list[JournalCopy]:
+        return [j for j in self._store.game.journals.values() if not self.is_silent(j.box, now)]
+
+    def by_site(self) -> dict[int, list[JournalCopy]]:
+        """Every box that has served each site. The last serves it now: loaded or heard latest."""
+        sites: dict[int, list[JournalCopy]] = {}
+        for journal in sorted(
+            self._store.game.journals.values(),
+            key=lambda j: (max(j.loaded_at, self.contact(j.box).heard_at), j.ledger.change_number),
+        ):
+            sites.setdefault(journal.site, []).append(journal)
+        return sites
+
+    def lacking(self, journal: JournalCopy, now: int) -> list[Change]:
+        store, astray_since = self._store, self.contact(journal.box).astray_since
+        game = store.game
+        inputs = (store.orders, len(journal.records), game.story(journal.site).version)
+        stamp = (inputs, game.live_settings(journal.site), astray_since, now // 600)
+        cached = self._lacking.get(journal.box)
+        if not cached or cached[0] != stamp:
+            cached = stamp, wanted.lacking(game, journal, now, astray_since)
+            self._lacking[journal.box] = cached
+        return cached[1]
+
+    def held_back(self, journal: JournalCopy, now: int) -> list[Change]:
+        """What a restored HQ may not tell the box until an organiser confirms."""
+        restored, contact = self._store.run.restored, self.contact(journal.box)
+        if not restored:
+            return []
+        caught_up = max(contact.complete_at, journal.loaded_at) >= restored.at
+        return [
+            change
+            for change in self.lacking(journal, now)
+            if change[0] != changes.MESSAGE
+            and (not caught_up or wanted.would_undo(journal, change, restored))
+        ]
+
+    def to_send(self, journal: JournalCopy, now: int) -> list[Change]:
+        # A box whose first records are still on their way is not known well enough to correct.
+        if self.contact(journal.box).head > journal.have and self._store.run.restored:
+            return []
+        held = self.held_back(journal, now)
+        return [change for change in self.lacking(journal, now) if change not in held]
+
+    def unread(self, journals: list[JournalCopy]) -> list[JournalCopy]:
+        """The site's earlier boxes that may still hold records."""
+        contacts = [(journal, self.contact(journal.box)) for journal in journals[:-1]]
+        return [journal for journal, contact in contacts if contact.cabled_at < contact.heard_at]
+
+    def complete_through(self, journals: list[JournalCopy]) -> int:
+        """Until when HQ has all the records of a site."""
+        return min(
+            max(self.contact(journal.box).complete_at, journal.loaded_at)
+            for journal in [journals[-1], *self.unread(journals)]
+        )
+
+    def view(self, now: int) -> dict[str, dict[str, Any]]:
+        setup, sites = self._store.game.setup, self.by_site()
+        return {
+            id: self._box(sites[site.number], now)
+            if site.number in sites
+            else {"loaded": False, "silent": True, "heard_at": None}
+            for id, site in setup.sites.items()
+            if site.kind in ("village", "dungeon") or site.number in sites
+        }
+
+    def _box(self, journals: list[JournalCopy], now: int) -> dict[str, Any]:
+        game, journal = self._store.game, journals[-1]
+        iso, contact, ledger = game.setup.iso, self.contact(journal.box), journal.ledger
+        lacking = self.lacking(journal, now)
+        message = game.messages.get(journal.site)
+        delivered = bool(message and ledger.message_number >= message[0])
+        timeline = game.story(journal.site).timeline
+        return {
+            "loaded": True,
+            "id": f"{journal.box:08x}",
+            "loaded_at": iso(journal.loaded_at),
+            "silent": self.is_silent(journal.box, now),
+            "heard_at": iso(contact.heard_at),
+            "age_s": max(0, now - contact.heard_at) if contact.heard_at else None,
+            "complete_through": iso(self.complete_through(journals)),
+            "unread_boxes": [f"{old.box:08x}" for old in self.unread(journals)],
+            "records": journal.have,
+            "backlog": max(0, contact.head - len(journal.records)),
+            "gateway": contact.gateway,
+            "hops": contact.hops,
+            "snr": contact.snr,
+            "rssi": contact.rssi,
+            "battery": contact.battery,
+            "battery_low": contact.battery is not None
+            and contact.battery <= report.LOW_BATTERY_PERCENT,
+            "faults": [name for bit, name in enumerate(report.FAULTS) if contact.faults >> bit & 1],
+            "clock_ahead_s": contact.clock_ahead_s,
+            "clock_lost": bool(contact.status_at) and contact.clock_ahead_s is None,
+            "time_unplaced": bool(timeline) and timeline[-1].record.at > now + _FUTURE_S,
+            "air_s": contact.air_s,
+            "change_number": ledger.change_number,
+            "up_to_date": not lacking and not contact.astray_since,
+            "changes_waiting": len(lacking),
+            "held_back": len(self.held_back(journal, now)),
+            "message": message
+            and {
+                "text": message[1],
+                "delivered": delivered,
+                "seen": delivered and not ledger.message,
+            },
+            "damaged_records": sum(old.damaged for old in journals),
+            "restarts": [{"at": iso(at), "cause": cause} for at, cause in journal.restarts],
+            "bad_packets": contact.bad_packets,
+            "bad_cards": contact.bad_cards,
+        }
