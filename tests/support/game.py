@@ -1,0 +1,25 @@
+"""The example game, in virtual time."""
+
+from contextlib import contextmanager
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from hlaska_sim.layout import Layout
+from hlaska_sim.stage import staged
+
+
+def at(text, day=1):
+    """The Unix time of HH:MM[:SS] on that day of the example game."""
+    parts = map(int, text.split(":"))
+    return int(datetime(2027, 5, day, *parts, tzinfo=ZoneInfo("Europe/Prague")).timestamp())
+
+
+@contextmanager
+def playing(start="11:00", seed=1, patch=None, **radio):
+    """A stage whose boxes hang and have been heard. `patch` changes the set-up first."""
+    from hlaska_server import example, patches
+
+    setup = patches.applied(example.example(), patch or {})
+    with staged(at(start) - 180, seed, Layout(**radio), setup) as stage:
+        stage.run_until(at(start))
+        yield stage
