@@ -56,7 +56,7 @@ def judge_for(
 
 def charter_of(game: "Game", nation: str) -> Charter:
     setup = game.setup
-    edits = tuple(getattr(game, "past_towns", ()))
+    edits = tuple(game.past_towns)
     return Charter(nation, setup.nations[nation].number - 1, setup.towns, game.settings(), edits)
 
 

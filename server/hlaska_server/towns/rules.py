@@ -80,10 +80,14 @@ def _ransom(charter: Charter, town: Town, record: Record) -> Verdict:
     return None if town.captive else refuse("free")
 
 
+def may_forge(charter: Charter, town: Town) -> bool:
+    return town.has("great-forge") or not charter.tables.artefacts_need_forge
+
+
 def _forge(charter: Charter, town: Town, record: Record) -> Verdict:
-    """Other towns' artefacts are beyond one town's history: see `desk.judge_across_towns`."""
+    """Other towns' artefacts are beyond one town's history: see entries.py."""
     tables = charter.tables
-    if tables.artefacts_need_forge and not town.has("great-forge"):
+    if not may_forge(charter, town):
         return refuse("no_forge")
     again = any(artefact == ARTEFACTS[record.args[0]] for artefact, _, _ in town.forged)
     return refuse("forged") if again and tables.artefacts_unique else None

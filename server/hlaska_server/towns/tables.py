@@ -196,8 +196,6 @@ class Tables(_Table):
     hobbit_sites: list[HobbitSite] = Field([], description="Q2: the purple sites")
     star_water_low: Amount = Field(1, description="Q4: restock when only this much is left")
 
-    confirmed: list[str] = Field([], description="Placeholders that an organiser has confirmed")
-
     @model_validator(mode="after")
     def _in_order(self) -> Self:
         if not _rising([column.tears for column in self.shrine]):
@@ -211,6 +209,9 @@ class Tables(_Table):
 
     def cost(self, kind: BuildingKind) -> Basket:
         return self.costs.get(kind, COSTS[kind])
+
+    def recipe(self, artefact: ArtefactId) -> Recipe:
+        return self.recipes.get(artefact, Recipe())
 
     def made_by(self, nation: str, position: int) -> Makes:
         """A nation that is not in the table makes what the rule book's nation in its place does."""

@@ -63,8 +63,9 @@ def town_status(setup: "Setup", charter: Charter, town: Town, now: int) -> Json:
         "buildings": [
             {
                 "kind": building.kind,
-                "owner": setup.player_id(building.owner),
-                "owner_nation": setup.nation_id(building.owner),  # None for the king
+                "owner_nation": (nation := setup.nation_id(building.owner)),  # None: the king
+                # A king reads this, and may not know another nation's children.
+                "owner": setup.player_id(building.owner) if nation == charter.nation else None,
                 "at": setup.iso(building.at),
             }
             for building in town.buildings

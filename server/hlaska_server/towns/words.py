@@ -1,0 +1,83 @@
+"""A town's records in plain language, for its log, the feed and the histories."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from hlaska_core import schedule
+from hlaska_core.players import number_of
+from hlaska_core.records import Record
+from hlaska_core.refusals import Refusal
+from hlaska_core.settings import Settings
+from hlaska_server.setup import Setup
+from hlaska_server.texts import catalogue, translate
+from hlaska_server.towns import kinds
+from hlaska_server.towns.tables import ARTEFACTS, Stuff
+
+
+def goods(basket: Mapping[Stuff, int], language: str) -> str:
+    def amount(stuff: str, count: int) -> str:
+        key = f"towns.amount.{stuff}"
+        return translate(language, key if key in catalogue() else f"common.amount.{stuff}", n=count)
+
+    listed = ", ".join(amount(stuff, count) for stuff, count in basket.items() if count)
+    return listed or translate(language, "towns.nothing")
+
+
+def nation_name(setup: Setup, player: int, language: str) -> str:
+    nation = setup.nations.get(setup.nation_id(player) or "")
+    return nation.called(language) if nation else "?"
+
+
+def who(setup: Setup, player: int, language: str, named: bool = True) -> str:
+    """Without `named`, a child is only someone of their nation."""
+    if not player:
+        return translate(language, "towns.king")
+    if named and number_of(player):
+        id = setup.player_id(player) or ""
+        return setup.players[id].name if id in setup.players else id
+    return translate(language, "towns.someone", nation=nation_name(setup, player, language))
+
+
+def payee(setup: Setup, line: str, player: int, language: str, named: bool = True) -> str:
+    if player:
+        return who(setup, player, language, named)
+    return translate(language, f"towns.line.{line}")
+
+
+def tell(setup: Setup, record: Record, language: str, named: bool = True) -> str:
+    if not kinds.is_readable(record):
+        return translate(language, "towns.entry.unreadable")
+    name, args = kinds.SHAPES[record.kind][0], record.args
+    values: dict[str, object] = {"nation": nation_name(setup, record.player, language)}
+    if record.kind == kinds.BUILD:
+        values["building"] = translate(language, f"towns.building.{kinds.building_of(record)}")
+        values["who"] = who(setup, record.player, language, named)
+    elif record.kind in (kinds.SELL, kinds.BOX_SALE):
+        values["goods"] = goods({kinds.ware_of(record): args[1]}, language)
+    elif record.kind == kinds.HAND_OUT:
+        values["who"] = payee(setup, kinds.LINES[args[0]], record.player, language, named)
+        values["goods"] = goods(kinds.handed_out(record), language)
+    elif record.kind == kinds.FORGE:
+        values["artefact"] = translate(language, f"towns.artefact.{ARTEFACTS[args[0]]}.name")
+    elif record.kind == kinds.HOBBITS:
+        name += "-done" if args[1] else "-declined"
+        names = {site.number: site.name for site in setup.towns.hobbit_sites}
+        values["site"] = names.get(args[0], f"#{args[0]}")
+    elif args:
+        values["n"] = args[0]
+    return translate(language, f"towns.entry.{name}", **values)
+
+
+def tell_event(setup: Setup, event: Mapping[str, Any], language: str, named: bool = True) -> str:
+    """The same for an event of the feed whose kind is "town"."""
+    card = setup.card(event["player"] or "") or setup.card(event["nation"] or "")
+    record = Record(event["code"], 0, card.player if card else 0, 0, tuple(event["args"]))
+    return tell(setup, record, language, named)
+
+
+def refusal(settings: Settings, refused: Refusal, language: str) -> str:
+    words = refused.czech if language == "cs" else refused.english
+    if not refused.until:
+        return words
+    time = schedule.clock_text(settings, refused.until)
+    return translate(language, "towns.until", refusal=words, time=time)

@@ -1,0 +1,116 @@
+// Every entry goes through this queue, which lives in the phone's storage. An entry keeps its key
+// and the time of its press until HQ has answered, so a lost link or a reload neither loses it nor
+// counts it twice.
+import { CutOff, Refused, newKey, send } from "../api.js";
+
+const RETRY_MS = 3000;
+// Pressing these twice means two of them. For any other, a second press is a slip.
+const COUNTED = ["sell", "box-sale", "tears", "blood", "award"];
+
+function phoneId() {
+  if (!localStorage.getItem("phone")) localStorage.setItem("phone", newKey());
+  return localStorage.getItem("phone");
+}
+
+export class Outbox extends EventTarget {
+  /** `{day, time}` while entries are being copied from paper. */
+  earlier = null;
+  cutOff = false;
+  #slot;
+  #sending = false;
+  #timer;
+  #clock;
+
+  /** A rehearsal's leftovers must not reach the real game, so each run has its own queue. */
+  constructor(run) {
+    super();
+    this.#slot = `outbox ${run}`;
+    addEventListener("online", () => this.#flush());
+    this.#flush();
+  }
+
+  /** Read afresh each time: another tab may share it. */
+  get entries() {
+    return JSON.parse(localStorage.getItem(this.#slot)) ?? [];
+  }
+
+  get waiting() {
+    return this.entries.filter((entry) => !entry.refused);
+  }
+
+  /** The game's time, which the phone's own clock need not know. */
+  setClock(seconds) {
+    this.#clock = seconds - Date.now() / 1000;
+  }
+
+  /** The entries not yet answered that have these fields. */
+  pending(town, fields) {
+    const matches = (entry) =>
+      Object.entries(fields).every(([name, value]) => JSON.stringify(entry.body[name]) === JSON.stringify(value));
+    return this.waiting.filter((entry) => entry.town === town && matches(entry));
+  }
+
+  /** `what` names the entry for a person; `deal` is what the page expects to change hands. */
+  enter(town, fields, what, deal = {}) {
+    if (!COUNTED.includes(fields.action) && this.pending(town, fields).length) return;
+    const pressed = Math.floor(this.#clock + Date.now() / 1000);
+    const body = { ...fields, ...(this.earlier ?? { pressed }), phone: phoneId() };
+    const entry = { key: newKey(), town, body, what, deal };
+    this.#store([...this.entries, entry]);
+    this.#announce("entered", entry);
+    this.#flush();
+  }
+
+  /** Tries a refused entry again, with an override or as "another one". */
+  insist(key, fields) {
+    this.#change(key, (entry) => ({ ...entry, refused: null, body: { ...entry.body, ...fields } }));
+    this.#flush();
+  }
+
+  drop(key) {
+    this.#store(this.entries.filter((entry) => entry.key !== key));
+  }
+
+  #change(key, change) {
+    this.#store(this.entries.map((entry) => (entry.key === key ? change(entry) : entry)));
+  }
+
+  #store(entries) {
+    localStorage.setItem(this.#slot, JSON.stringify(entries));
+    this.#announce("change");
+  }
+
+  #announce(name, detail) {
+    this.dispatchEvent(new CustomEvent(name, { detail }));
+  }
+
+  /** In order, since a later entry may need an earlier one. */
+  async #flush() {
+    if (this.#sending) return;
+    this.#sending = true;
+    clearTimeout(this.#timer);
+    try {
+      while (this.waiting.length && (await this.#send(this.waiting[0])));
+    } finally {
+      this.#sending = false;
+    }
+    if (this.waiting.length) this.#timer = setTimeout(() => this.#flush(), RETRY_MS);
+  }
+
+  async #send(entry) {
+    try {
+      const answer = await send(`/api/towns/${entry.town}/entries`, entry.body, { key: entry.key });
+      this.cutOff = false;
+      this.drop(entry.key);
+      this.#announce("answered", { ...entry, answer });
+    } catch (error) {
+      if (!(error instanceof Refused || error instanceof CutOff)) throw error;
+      // A phone that has been signed out keeps its entries until it is let in again.
+      this.cutOff = error instanceof CutOff || error.status >= 500 || error.status === 401;
+      const refused = this.cutOff ? null : { ...error.body, detail: error.message };
+      this.#change(entry.key, (same) => ({ ...same, refused }));
+      if (refused) this.#announce("refused", entry);
+    }
+    return !this.cutOff;
+  }
+}
