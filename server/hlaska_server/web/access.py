@@ -30,6 +30,11 @@ class Visitor:
     role: Role
     nation: str | None = None
 
+    @property
+    def is_staff(self) -> bool:
+        """Whether this visitor sees the whole game."""
+        return self.role in (Role.ORGANISER, Role.CP)
+
     def may(self, roles: tuple[Role, ...]) -> bool:
         return self.role is Role.ORGANISER or self.role in roles
 
@@ -42,9 +47,7 @@ class Visitor:
 
     def sees(self, nation: str | None) -> bool:
         """Whether this visitor may know the private affairs and the children of a nation."""
-        if self.role in NATION_ROLES:
-            return nation == self.nation
-        return self.role in (Role.ORGANISER, Role.CP)
+        return nation == self.nation if self.role in NATION_ROLES else self.is_staff
 
     def require_nation(self, nation: str) -> None:
         if not self.sees(nation):

@@ -7,7 +7,7 @@ serialised once per change for all the pages that share a role, a nation and a l
 import asyncio
 import json
 from collections.abc import AsyncIterator, Callable, Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from fastapi.encoders import jsonable_encoder
 
@@ -24,6 +24,8 @@ BEAT_S = 3.0
 # A burst of changes goes out as its first and its last state.
 QUIET_S = 0.04
 
+T = TypeVar("T")
+
 
 def _event(name: str, data: object) -> bytes:
     text = json.dumps(data, ensure_ascii=False, separators=(",", ":"), default=jsonable_encoder)
@@ -34,6 +36,7 @@ class Live:
     def __init__(self, views: Iterable[View]) -> None:
         self.views = {view.name: view for view in views}
         self._built: dict[str, dict[tuple[str, Visitor, str], bytes]] = {}
+        self._shared: dict[str, Any] = {}
         self._pages: set[asyncio.Event] = set()
         self._wake: asyncio.TimerHandle | None = None
         self._woken_at = 0.0
@@ -43,11 +46,20 @@ class Live:
 
     def changed(self, *names: str) -> None:
         """Says that the named views, or all of them, may differ now. Call it on the loop."""
+        if not names:
+            self._shared.clear()
         for name in names or list(self._built):
             self._built.pop(name, None)
         if self._pages and self._wake is None:
             loop = asyncio.get_running_loop()
             self._wake = loop.call_at(self._woken_at + QUIET_S, self._wake_pages)
+
+    def shared(self, name: str, make: Callable[[], T]) -> T:
+        """For views: what they have in common, made once per change. Do not alter it."""
+        if name not in self._shared:
+            self._shared[name] = make()
+        made: T = self._shared[name]
+        return made
 
     def close(self) -> None:
         """Ends every stream. A server that is shutting down would wait for them for ever."""
@@ -60,7 +72,7 @@ class Live:
     ) -> AsyncIterator[bytes]:
         """Refuses at once what it cannot serve. The stream ends when `welcome` turns false."""
         if not self._pages:
-            self._built.clear()  # No beat has kept them fresh.
+            self.changed()  # No beat has kept them fresh.
         for each in wanted:
             view = self.views.get(each.partition(":")[0])
             if view is None or not each.isprintable():

@@ -1,8 +1,9 @@
 """What a route knows about the app and about who is asking."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse
@@ -68,6 +69,14 @@ class Visit:
     @property
     def nav(self) -> list[Nav]:
         return [link for link, roles in self.web.nav if self.visitor.role in roles]
+
+    def live_state(self) -> dict[str, Any]:
+        """For views: HQ's whole state, made once per change for all of them."""
+        return self.web.live.shared("state", self.hq.state)
+
+    def seconds(self, time: datetime) -> int:
+        """Unix seconds. A time with no offset is in the game's zone."""
+        return int(time.replace(tzinfo=time.tzinfo or self.hq.setup.timezone).timestamp())
 
     def t(self, key: str, /, **values: object) -> str:
         return translate(self.language, key, **values)

@@ -42,10 +42,11 @@ export function icon(name) {
   return picture;
 }
 
+/** A blank one stands for a nation that is no longer in the set-up. */
 export const shield = (nation) =>
-  el("span.shield", { style: `--nation: ${nation.colour}` }, icon(nation.emblem));
+  el("span.shield", { style: nation && `--nation: ${nation.colour}` }, nation && icon(nation.emblem));
 
-export const nationTag = (nation) => el("span.nation", shield(nation), nation.name);
+export const nationTag = (nation) => el("span.nation", shield(nation), nation?.name);
 
 /** A passing message. `kind` is "good", "warn" or "bad". */
 export function toast(message, kind = "good") {

@@ -1,0 +1,98 @@
+"""The state joined with the set-up, in one language: all that the map draws."""
+
+from datetime import datetime
+
+from hlaska_server.setup import Setup, Site
+from hlaska_server.web.access import Role, Visitor
+from hlaska_server.web.privacy import Json, state_for
+
+_TIMETABLE = ("now", "day", "period", "period_ends", "paused", "resumes_at", "pvp", "threat")
+ALERTED = (Role.CP, Role.KING)
+
+
+def _name(setup: Setup, id: str | None) -> str | None:
+    return setup.players[id].name if id in setup.players else None
+
+
+def _hero(setup: Setup, facts: Json) -> Json:
+    return {"nation": facts["nation"], "name": _name(setup, facts["player"])}
+
+
+def _siege(state: Json, setup: Setup, siege: Json, alerts: bool) -> Json:
+    left = datetime.fromisoformat(siege["battle_at"]) - datetime.fromisoformat(state["now"])
+    return {
+        "id": siege["id"],
+        "nation": siege["nation"],
+        "name": _name(setup, siege["attacker"]),
+        "battle_at": siege["battle_at"],
+        "frozen_s": left.total_seconds() if state["paused"] else None,
+        "alert": alerts and siege["told"] is False,
+    }
+
+
+def _village(state: Json, setup: Setup, site: Site, village: Json, alerts: bool) -> Json:
+    collected = any(payout["period"] == state["period"] for payout in village["payouts"])
+    return {
+        "nation": village["nation"],
+        "steward": _name(setup, village["steward"]),
+        "resource": site.resource,
+        "yield": setup.rules.village_yield if site.yield_ is None else site.yield_,
+        "buildings": [building["kind"] for building in village["buildings"]],
+        "due": village["due"],
+        "payout": "due" if village["due"] else "collected" if collected else None,
+        "siege": village["siege"] and _siege(state, setup, village["siege"], alerts),
+    }
+
+
+def _dungeon(setup: Setup, dungeon: Json) -> Json:
+    inside = [
+        _hero(setup, each) | {"overdue": each.get("overdue", False)} for each in dungeon["visitors"]
+    ]
+    return {"inside": inside, "passes": dungeon["passes"], "caught": dungeon["caught"]}
+
+
+def _gateway_trouble(gateways: Json | None) -> str | None:
+    if gateways is None:
+        return None
+    online = [gateway for gateway in gateways.values() if gateway["online"]]
+    if any(gateway["radio"] for gateway in online):
+        return None
+    return "no_radio" if online else "none"
+
+
+def overview(state: Json, setup: Setup, visitor: Visitor, language: str, speed: float = 0) -> Json:
+    """`state` is HQ's whole state; what the visitor may not know is left out here.
+
+    `speed` is how fast the page runs the clock on: 0 for a moment of a replay.
+    """
+    state = state_for(state, setup, visitor)
+    alerts = visitor.may(ALERTED)
+    sites = []
+    for id, site in setup.sites.items():
+        facts: Json = {"id": id, "name": site.called(language), "kind": site.kind}
+        facts |= {"pin": site.pin, "lat": site.lat, "lon": site.lon}
+        if site.kind == "village":
+            facts |= _village(state, setup, site, state["villages"][id], alerts)
+        elif site.kind == "dungeon":
+            facts |= _dungeon(setup, state["dungeons"][id])
+        elif site.kind == "town":
+            facts["nation"] = id
+        if box := state.get("boxes", {}).get(id):
+            facts["box"] = {name: box.get(name) for name in ("silent", "heard_at", "battery")}
+        sites.append(facts)
+    caver, picture = state["caver"], setup.map
+    return {name: state[name] for name in (*_TIMETABLE, "threat_phase")} | {
+        "speed": speed,
+        "alerts": alerts,
+        "picture": picture
+        and picture.model_dump(include={"width", "height", "bounds"})
+        | {"url": f"/map/{picture.picture}"},
+        "nations": {
+            id: {"name": nation.called(language), "colour": nation.colour, "emblem": nation.emblem}
+            for id, nation in setup.nations.items()
+        },
+        "sites": sites,
+        "caver": caver and _hero(setup, caver) | {"provisional": caver["provisional"]},
+        "gateway": _gateway_trouble(state.get("gateways")),
+        "refused": state.get("refused"),
+    }

@@ -1,0 +1,67 @@
+"""The organiser's page of QR codes, one for each role, and their revocation."""
+
+from ipaddress import ip_address
+from socket import AF_INET
+
+import psutil
+import segno
+from fastapi import APIRouter, Request, Response
+from pydantic import BaseModel
+
+from hlaska_server.texts import TextProblem
+from hlaska_server.web import Feature, Nav, Role, Visit, Visiting, Visitor, allow
+from hlaska_server.web.access import NATION_ROLES
+
+router = APIRouter(dependencies=[allow()])
+feature = Feature(router, nav=[Nav("/phones", "phones.title", "phone", order=80)])
+
+
+def lan_addresses() -> list[str]:
+    """This laptop's addresses, likeliest first: a camp's router hands out 192.168.x.x."""
+    up = {name for name, link in psutil.net_if_stats().items() if link.isup}
+    found = {
+        ip_address(each.address)
+        for name, addresses in psutil.net_if_addrs().items()
+        for each in addresses
+        if name in up and each.family == AF_INET
+    }
+    usable = [str(each) for each in found if not (each.is_loopback or each.is_link_local)]
+    return sorted(usable, key=lambda address: (not address.startswith("192.168."), address))
+
+
+def _invited(visit: Visit) -> list[Visitor]:
+    return [
+        Visitor(Role.BOARD),
+        Visitor(Role.CP),
+        *(Visitor(role, nation) for nation in visit.hq.setup.nations for role in NATION_ROLES),
+        Visitor(Role.ORGANISER),
+    ]
+
+
+@router.get("/phones", include_in_schema=False)
+async def phones_page(request: Request, visit: Visiting, address: str = "") -> Response:
+    addresses = lan_addresses() if visit.web.lan else []
+    if address not in addresses:
+        address = addresses[0] if addresses else ""
+    codes = []
+    for visitor in _invited(visit) if address else []:
+        secret = visit.web.invites.secret(visitor)
+        link = f"http://{address}:{request.url.port or 80}/join#{secret}"
+        picture = segno.make(link, error="m").svg_data_uri(light="#fff", omitsize=True)
+        codes.append((visitor, link, picture))
+    return visit.page("phones.html", addresses=addresses, address=address, codes=codes)
+
+
+class Revocation(BaseModel):
+    role: Role
+    nation: str | None = None
+
+
+@router.post("/api/phones/revoke", status_code=204)
+async def revoke(visit: Visiting, code: Revocation) -> None:
+    """Replaces one role's QR code, and shuts out every phone that joined by the old one."""
+    visitor = Visitor(code.role, code.nation)
+    if visitor not in _invited(visit):
+        raise TextProblem("phones.no_code", status=404)
+    visit.web.invites.renew(visitor)
+    visit.web.live.changed()

@@ -1,0 +1,51 @@
+// The live map and the public board. Scripts that add to the map import `map` from here.
+import { el, fill, icon, shield } from "../dom.js";
+import { watch } from "../live.js";
+import { clockTime, hasText, t } from "../text.js";
+import { GameMap } from "./map.js";
+import { who } from "./pins.js";
+import { showSieges } from "./sieges.js";
+import { drawNations, drawStatus } from "./status.js";
+
+const part = (id) => document.getElementById(id);
+const audience = part("map").dataset.audience;
+
+export const map = new GameMap(part("map"));
+
+function drawLink({ gateway, refused }) {
+  fill(part("link-trouble"), gateway && el("p.notice.bad", icon("radio"), t(`map.gateway.${gateway}`)));
+  const counts = Object.entries(refused ?? {});
+  const n = counts.reduce((sum, [, count]) => sum + count, 0);
+  const reason = (name) => (hasText(`map.refused.${name}`) ? t(`map.refused.${name}`) : name);
+  part("refused").hidden = !refused;
+  fill(part("refused").querySelector("summary"), t("map.refused_total", { n }));
+  fill(part("refused").querySelector("dl"), counts.map(([name, count]) => [el("dt", reason(name)), el("dd", count)]));
+}
+
+function drawCaver({ caver, nations }) {
+  const provisional = caver?.provisional && el("small", t("map.provisional"));
+  fill(part("caver"), caver && [icon("cup"), t("map.caver"), who(caver, nations), provisional]);
+}
+
+function drawFeed(events) {
+  const rows = events.map((event) => {
+    const nation = map.overview?.nations[event.nation];
+    const words = el(event.void ? "s" : "span", el("b", event.site), ": ", event.text);
+    return el("li", el("time", { datetime: event.at }, clockTime(event.at)), nation ? shield(nation) : icon("quill"), words);
+  });
+  fill(part("feed"), rows.length ? rows : el("li.empty", t("map.nothing_yet")));
+}
+
+map.on("draw", (overview) => drawStatus(part("status"), overview, map.clock));
+showSieges(part("sieges"), map);
+watch(
+  `map${audience}`,
+  (overview) => {
+    map.show(overview);
+    drawNations(part("nations"), overview);
+    drawCaver(overview);
+    drawLink(overview);
+  },
+  { hidden: !audience },
+);
+watch(`feed${audience}`, drawFeed);
