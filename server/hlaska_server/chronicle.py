@@ -4,6 +4,7 @@ from typing import Any
 
 from hlaska_server.setup import Setup
 from hlaska_server.texts import catalogue, translate
+from hlaska_server.towns.words import tell_event
 
 
 def hero(event: dict[str, Any], setup: Setup, language: str) -> str:
@@ -30,6 +31,8 @@ def _variant(event: dict[str, Any]) -> str:
 
 def tell(event: dict[str, Any], setup: Setup, language: str) -> str:
     """What happened, without where or when. Czech uses the present tense, which has no gender."""
+    if event["kind"] == "town":
+        return tell_event(setup, event, language)
     key = f"chronicle.{_variant(event)}"
     goods = [translate(language, f"common.amount.{g}", n=n) for g, n in event["goods"].items()]
     building = event.get("building")

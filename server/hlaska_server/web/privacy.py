@@ -81,12 +81,13 @@ def state_for(state: Json, setup: Setup, visitor: Visitor) -> Json:
 
 
 def events_for(events: list[Json], setup: Setup, visitor: Visitor) -> list[Json]:
-    """Reasons stay with the staff: they are free text, and may name anyone."""
+    """Reasons stay with the staff, as they may name anyone; so do towns' entries (the treasure)."""
     if visitor.is_staff:
         return events
     allowed = _Filter(setup, visitor)
     return [
         allowed.hero(event, *_EVENT)
         for event in events
-        if event["counted"] and (event["kind"] in _PUBLIC_KINDS or visitor.sees(event["nation"]))
+        if event["counted"] and event["kind"] != "town"
+        if (event["kind"] in _PUBLIC_KINDS or visitor.sees(event["nation"]))
     ]
