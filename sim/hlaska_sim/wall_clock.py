@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from hlaska_sim.scheduler import Scheduler
 
@@ -11,26 +11,36 @@ from hlaska_sim.scheduler import Scheduler
 class WallClock:
     """Whatever reaches into the forest from outside does so `with clock.present()`."""
 
-    def __init__(self, scheduler: Scheduler, speed: float = 1.0) -> None:
+    def __init__(
+        self,
+        scheduler: Scheduler,
+        speed: float = 1.0,
+        seconds: Callable[[], float] = time.monotonic,
+    ) -> None:
         self.scheduler = scheduler
         self.speed = speed
+        self._seconds = seconds
         self._origin: tuple[float, int] | None = None
         self._timer: asyncio.TimerHandle | None = None
         self._depth = 0
 
+    @property
+    def running(self) -> bool:
+        return self._origin is not None
+
     def start(self) -> None:
-        self._origin = time.monotonic(), self.scheduler.now_ms
+        self._origin = self._seconds(), self.scheduler.now_ms
         self._tick()
 
     def stop(self) -> None:
-        self._origin = None
-        self._arm()
+        with self.present():
+            self._origin = None
 
     def now_ms(self) -> int:
         if self._origin is None or self._depth:
             return self.scheduler.now_ms
         started_s, started_ms = self._origin
-        elapsed_ms = int((time.monotonic() - started_s) * 1000 * self.speed)
+        elapsed_ms = int((self._seconds() - started_s) * 1000 * self.speed)
         return max(started_ms + elapsed_ms, self.scheduler.now_ms)
 
     @contextlib.contextmanager

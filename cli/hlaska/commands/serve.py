@@ -20,6 +20,7 @@ async def _serve(
     from hlaska_server import running
     from hlaska_server.hq import Hq
     from hlaska_server.runtime import Runtime, listen
+    from hlaska_sim.live.virtual_boxes import VirtualBoxes
 
     say = station.say
     with station.radio_problems():
@@ -35,6 +36,8 @@ async def _serve(
             settings = await exits.enter_async_context(station.started(gateway))
             for finding in check(settings, station.mesh_of(hq)):
                 say(f"Radio {'cannot work' if finding.fatal else 'warning'}: {finding.text}")
+        runtime.app.state.virtual_boxes = virtual_boxes = VirtualBoxes(runtime)
+        exits.push_async_callback(virtual_boxes.stop)
         exits.enter_context(station.kept_awake())
         await exits.enter_async_context(runtime.serving())
         say(f"HQ is at {runtime.url} (Ctrl-C stops it)")

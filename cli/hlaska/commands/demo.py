@@ -1,0 +1,57 @@
+"""`hlaska demo`."""
+
+import tempfile
+from contextlib import AsyncExitStack, closing
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hlaska.options import WEB_PORT, NoBrowser, Port
+from hlaska_server.problem import Problem
+
+_SLOWEST, _FASTEST = 0.1, 1000
+
+
+async def _demo(port: int, data: Path | None, speed: float, browser: bool, empty: bool) -> None:
+    from hlaska import station
+    from hlaska_gateway.mqtt import Connection
+    from hlaska_server import running
+    from hlaska_server.runtime import Runtime, listen
+    from hlaska_sim.live.demo import Demo
+
+    async with AsyncExitStack() as exits:
+        folder = data or Path(exits.enter_context(tempfile.TemporaryDirectory(prefix="hlaska-")))
+        exits.enter_context(running.claim(folder))
+        listener = exits.enter_context(listen(port))
+        demo = exits.enter_context(closing(Demo(folder, speed, empty)))
+        runtime = Runtime(demo.hq, listener, Connection, station.say, speed=speed)
+        await exits.enter_async_context(runtime.linked())
+        await exits.enter_async_context(demo.playing(runtime))
+        await exits.enter_async_context(runtime.serving())
+        station.say(f"The demo is at {runtime.url} (Ctrl-C stops it)")
+        if browser:
+            station.open_browser(runtime.url)
+        await station.until_stopped()
+
+
+def register(app: typer.Typer) -> None:
+    @app.command()
+    def demo(
+        port: Port = WEB_PORT,
+        data: Annotated[
+            Path | None,
+            typer.Option(metavar="DIR", help="Keep the game here, and carry on with it next time."),
+        ] = None,
+        speed: Annotated[float, typer.Option(help="Game seconds per real second.")] = 1,
+        no_browser: NoBrowser = False,
+        empty: Annotated[
+            bool, typer.Option("--empty", help="Start at 11:00 with nothing played and no players.")
+        ] = False,
+    ) -> None:
+        """See the example game under way, with virtual boxes to tap. Needs no hardware."""
+        from hlaska import station
+
+        if not _SLOWEST <= speed <= _FASTEST:
+            raise Problem(f"--speed must be from {_SLOWEST} to {_FASTEST}")
+        station.run(_demo(port, data, speed, not no_browser, empty))

@@ -1,0 +1,173 @@
+"""The demo: the example game, its morning played in virtual time and the rest against the clock.
+
+A bookmark in the folder lets it carry on after a restart. The time in it is always a little ahead
+of the game's, so that even after a crash the clock never runs backwards; and it is saved before
+each scripted step, so that none is played twice.
+"""
+
+import contextlib
+import datetime
+import functools
+import json
+import random
+from collections.abc import AsyncIterator
+from pathlib import Path
+
+from hlaska_server import folder as game_folder
+from hlaska_server import keys
+from hlaska_server.game.view import TOLD
+from hlaska_server.hq import Hq
+from hlaska_server.log import EVERY_RUN
+from hlaska_server.problem import Problem
+from hlaska_server.runtime import Runtime
+from hlaska_sim import steps
+from hlaska_sim.camp import Camp, Laptop
+from hlaska_sim.layout import HQ
+from hlaska_sim.live import wanderers
+from hlaska_sim.live.lasting import LastingForest
+from hlaska_sim.live.script import Script
+from hlaska_sim.live.virtual_boxes import VirtualBoxes
+from hlaska_sim.scheduler import Scheduler
+from hlaska_sim.wall_clock import WallClock
+
+BOOKMARK = "demo.json"
+OPENS = datetime.time(11, 40)
+OPENS_EMPTY = datetime.time(11)
+VISITORS_VILLAGE = "troskov"  # once the demo is open, scripted players leave it alone
+
+_FORMAT = 1
+_SET_UP_S = 600  # the boxes are hung this long before anything happens
+_SAVE_EVERY_S = 1
+_WANDER_MS = (20_000, 70_000)
+
+
+class Demo:
+    """The caller holds the folder. `empty` counts only for a folder with no demo in it yet."""
+
+    def __init__(self, folder: Path, speed: float, empty: bool) -> None:
+        self._folder = folder
+        self._rng = random.Random()
+        self._script = Script()
+        self._empty, self._played, now_ms = empty, 0, 0
+        self._boxes: VirtualBoxes | None = None
+        if (folder / BOOKMARK).exists():
+            self._empty, self._played, now_ms = self._read_bookmark()
+        elif (folder / keys.FILE).exists():
+            raise Problem(f"{folder} holds a game that is no demo; give --data another folder")
+        self.clock = WallClock(Scheduler(now_ms), speed)
+        if not (folder / keys.FILE).exists():
+            self._save()
+            game_folder.create_example(folder)
+        self._forest = self._play_the_morning()
+        self.hq = Hq(folder, self.clock.now_ms)
+
+    def close(self) -> None:
+        self.hq.close()
+
+    @contextlib.asynccontextmanager
+    async def playing(self, runtime: Runtime) -> AsyncIterator[None]:
+        self._boxes = runtime.app.state.virtual_boxes = VirtualBoxes(runtime, HQ, self._plant)
+        try:
+            await self._boxes.start()
+            if not self._empty:
+                self._book_script()
+                self._book_wanderer()
+            self._save(ahead=True)
+            runtime.every(_SAVE_EVERY_S, lambda: self._save(ahead=self.clock.running))
+            self.clock.start()
+            yield
+        finally:
+            self.clock.stop()
+            self._save()
+            await self._boxes.stop()
+
+    def _read_bookmark(self) -> tuple[bool, int, int]:
+        path = self._folder / BOOKMARK
+        try:
+            mark = json.loads(path.read_bytes())
+            if mark["format"] != _FORMAT:
+                raise ValueError
+            return bool(mark["empty"]), int(mark["played"]), int(mark["now_ms"])
+        except (OSError, ValueError, KeyError, TypeError):
+            raise Problem(f"cannot read {path}; give --data a new folder") from None
+
+    def _save(self, ahead: bool = False) -> None:
+        now_ms = self.clock.now_ms() + int(ahead * 3000 * _SAVE_EVERY_S * self.clock.speed)
+        mark = {"format": _FORMAT, "empty": self._empty, "played": self._played, "now_ms": now_ms}
+        draft = self._folder / (BOOKMARK + ".new")
+        try:
+            draft.write_text(json.dumps(mark), encoding="utf-8")
+            draft.replace(self._folder / BOOKMARK)
+        except OSError as error:
+            raise Problem(f"cannot write in {self._folder}: {error.strerror}") from None
+
+    def _play_the_morning(self) -> LastingForest | None:
+        """Gives the forest, still running, unless the demo had opened before."""
+        scheduler = self.clock.scheduler
+        laptop = Laptop(self._folder, scheduler, self._rng.randbytes)
+        with contextlib.closing(laptop.open()) as hq:
+            setup = hq.setup
+            opens_at = setup.time(setup.days[0], OPENS_EMPTY if self._empty else OPENS)
+            # The clock alone would not tell, since a visitor may move the game's days.
+            if hq.store.log.recall(EVERY_RUN, BOOKMARK):
+                return None
+            first_at = opens_at if self._empty else self._script.cues[0].at
+            scheduler.run_until((first_at - _SET_UP_S) * 1000)
+            forest = LastingForest(hq, scheduler, self._script.layout(setup), self._rng)
+            camp = Camp(forest, laptop)
+            for cue in () if self._empty else self._script.cues:
+                if self._played < cue.at <= opens_at:
+                    scheduler.run_until(cue.at * 1000)
+                    self._play_cues(forest, cue.at)
+            scheduler.run_until(opens_at * 1000)
+            for village in hq.state()["villages"].values():
+                if village["siege"]:
+                    hq.mark(TOLD, village["siege"]["id"], by="demo")
+            hq.store.log.remember(EVERY_RUN, BOOKMARK, True)
+            for part in ("gateway", "server"):
+                camp.power(part, False)
+            camp.close()
+        forest.camp = None
+        forest.hq_radio.power(True)
+        return forest
+
+    def _plant(self) -> tuple[LastingForest, WallClock]:
+        forest, self._forest = self._forest, None
+        if forest:
+            forest.hq = self.hq
+            return forest, self.clock
+        with self.clock.present():
+            layout = self._script.layout(self.hq.setup)
+            return LastingForest(self.hq, self.clock.scheduler, layout, self._rng), self.clock
+
+    def _book_script(self) -> None:
+        for at in {cue.at for cue in self._script.cues if cue.at > self._played}:
+            self.clock.scheduler.at(at * 1000, functools.partial(self._on_cue, at))
+
+    def _on_cue(self, at: int) -> None:
+        if self._boxes and self._boxes.hands:
+            self._play_cues(self._boxes.hands.forest, at)
+
+    def _play_cues(self, forest: LastingForest, at: int) -> None:
+        self._played = at
+        self._save(ahead=self.clock.running)
+        for cue in self._script.cues:
+            if cue.at == at:
+                self._act(forest, cue.step.text)
+
+    def _book_wanderer(self) -> None:
+        self.clock.scheduler.after(self._rng.randint(*_WANDER_MS), self._wander)
+
+    def _wander(self) -> None:
+        self._book_wanderer()
+        hands = self._boxes.hands if self._boxes else None
+        text = wanderers.next_step(self.hq.state(), self.hq.setup, self._rng)
+        if hands and text and VISITORS_VILLAGE not in text.split():
+            self._act(hands.forest, text)
+
+    def _act(self, forest: LastingForest, text: str) -> None:
+        hands = self._boxes.hands if self._boxes else None
+        with contextlib.suppress(Problem):  # a visitor has removed its site or its player
+            step = steps.read_for(forest, text)
+            if not (hands and hands.in_hand(step.site)):
+                steps.act(forest, step)
