@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 from hlaska_core.records import Record
 from hlaska_node.box import Box
 from hlaska_node.screen import Screen
+from hlaska_node.table import TABLE_FILE
+from hlaska_node.table.box import TableBox
 from hlaska_sim.air import Air
 from hlaska_sim.scheduler import Scheduler, Timer
 
@@ -31,7 +33,7 @@ class ClockChip:
 
 
 class VirtualBox:
-    """Input to a box that is off does nothing."""
+    """Input to a box that is off does nothing. In table mode it runs `table`, not `logic`."""
 
     def __init__(self, name: str, air: Air, store: "Store", rng: random.Random) -> None:
         self.name = name
@@ -40,6 +42,7 @@ class VirtualBox:
         self.antenna = air.attach(name, self._receive)
         self.antenna.powered = False
         self.logic: Box | None = None
+        self.table: TableBox | None = None
         self.confirmed: list[tuple[int, int, Record]] = []  # box id, number, record
         self.beeps = 0
         self.last_beep = ""
@@ -56,25 +59,33 @@ class VirtualBox:
 
     def power(self, on: bool) -> None:
         """Off is a cut with no warning: only the flash and the clock chip are left."""
-        if on == bool(self.logic):
+        if on == bool(self.logic or self.table):
             return
-        self.antenna.powered = on
-        self.logic = None
-        if on:
-            self._started_ms = self._scheduler.now_ms
+        self.logic = self.table = None
+        self._started_ms = self._scheduler.now_ms
+        if on and self.store.read(TABLE_FILE):
+            self.table = TableBox(self.store, self._rng.randbytes, 0)
+        elif on:
             self.logic = Box(self.store, self.clock, self._rng.randbytes, 0)
             self.logic.health(_FULL_BATTERY_PERCENT, [])
-        self.act(lambda box, now_ms: None)
+        self.antenna.powered = bool(self.logic)
+        self._touch(lambda box, now_ms: None)
 
     def tap(self, uid: bytes, data: bytes) -> None:
-        self.act(lambda box, now_ms: box.card(now_ms, uid, data))
-        self.act(Box.card_gone)
+        self._touch(lambda box, now_ms: box.card(now_ms, uid, data))
+        self._touch(lambda box, now_ms: box.card_gone(now_ms))
 
     def key(self, key: str) -> None:
-        self.act(lambda box, now_ms: box.key(now_ms, key))
+        self._touch(lambda box, now_ms: box.key(now_ms, key))
 
     def screen(self) -> Screen:
-        return self.logic.screen(self.ticks_ms) if self.logic else Screen(tag="off")
+        box = self.logic or self.table
+        return box.screen(self.ticks_ms) if box else Screen(tag="off")
+
+    def _touch(self, input: Callable[[Box | TableBox, int], object]) -> None:
+        if self.table:
+            input(self.table, self.ticks_ms)
+        self.act(input)
 
     def _receive(self, frame: bytes, snr_db: int, rssi_dbm: int) -> None:
         self.act(lambda box, now_ms: box.receive(now_ms, frame, snr_db, rssi_dbm))
@@ -93,15 +104,20 @@ class VirtualBox:
 
     def act(self, input: Callable[[Box, int], object]) -> None:
         """Gives the box an input, then does what its main loop would."""
-        box, wake_ms = self.logic, None
-        if box:
-            before, now_ms = box.confirmed, self.ticks_ms
-            input(box, now_ms)
-            if box.confirmed is not before:
-                self.confirmed += [(box.identity.box, *numbered) for numbered in box.confirmed]
+        logic, now_ms, wake_ms = self.logic, self.ticks_ms, None
+        if logic:
+            before = logic.confirmed
+            input(logic, now_ms)
+            if logic.confirmed is not before:
+                self.confirmed += [(logic.identity.box, *numbered) for numbered in logic.confirmed]
+        if box := logic or self.table:
             if beep := box.take_beep():
                 self.beeps, self.last_beep = self.beeps + 1, beep
             box.tick(now_ms)
+            if box.wants_restart:
+                self.power(False)
+                self.power(True)
+                return
             wake_ms = self._started_ms + box.wake_at()
         if self._timer and self._timer.at_ms != wake_ms:
             self._timer.cancel()

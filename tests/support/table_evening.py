@@ -4,7 +4,7 @@ The scripts start on table mode's first screen and suit any box, through `Hands`
 """
 
 from hlaska_node.render import fits
-from hlaska_sim.table.virtual_box import VirtualBox
+from hlaska_sim.table.shared_box import SharedBox
 
 SOVA, LISKA, JEZEVEC = 1, 2, 3
 
@@ -31,7 +31,7 @@ class VirtualHands(Hands):
 
     def cut_power(self):
         self.boxes = [
-            VirtualBox(self.folder / language, language, lambda: self.now_ms, bytes)
+            SharedBox(self.folder / language, language, lambda: self.now_ms, bytes)
             for language in ("en", "cs")
         ]
         self.box = self.boxes[0]

@@ -93,7 +93,9 @@ class Desk:
         cells = [f"{key} {label[:_HALF_ROW_LETTERS]}" for key, label in zip(NUMBER_KEYS, labels)]
         return self.in_pairs(cells)
 
-    def choose(self, title: str, labels: "Sequence[str]", pairs: bool = False) -> "Dialogue[int]":
+    def choose(
+        self, title: str, labels: "Sequence[str]", pairs: bool = False, tag: str = ""
+    ) -> "Dialogue[int]":
         """With `pairs` a page holds six labels, cut short. MENU turns the page."""
         size, top = 6 if pairs else ROWS, 0
         footer = self.say("MENU more|MENU další") if len(labels) > size else ""
@@ -101,7 +103,7 @@ class Desk:
             page = labels[top : top + size]
             rows = [f"{key} {label}" for key, label in zip(NUMBER_KEYS, page)]
             rows = self.keyed(page) if pairs and len(page) > ROWS else rows
-            answer = yield from self.ask(Screen(title, rows, footer=footer))
+            answer = yield from self.ask(Screen(title, rows, footer=footer, tag=tag))
             if 0 <= index_of(answer) < len(page):
                 return top + index_of(answer)
             if answer == "menu":

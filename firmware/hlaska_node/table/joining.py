@@ -20,7 +20,8 @@ _LABELS = (
 def start_game(mode: "TableMode") -> "Dialogue[None]":
     desk = mode.desk
     try:
-        choice = yield from desk.choose(desk.say("Table games|Stolní hry"), desk.options(_LABELS))
+        title = desk.say("Table games|Stolní hry")
+        choice = yield from desk.choose(title, desk.options(_LABELS), tag="table:games")
     except Back:
         mode.leaving = True
         return

@@ -115,6 +115,8 @@ def _revealed(desk: "Desk") -> Screen:
 def act(desk: "Desk", answer: "str | Tap") -> "Dialogue[None]":
     game, index = _game(desk), index_of(answer)
     if game.phase == "revealed" and isinstance(answer, Tap) and not game.full:
+        if answer.number not in desk.table.cards:
+            return
         desk.do("next")
     if game.phase == "bids":
         yield from _bid(desk, answer)

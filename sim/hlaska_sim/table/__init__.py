@@ -1,1 +1,1 @@
-"""Table games away from a real box: the virtual box, its page, and the verbs of plays."""
+"""`hlaska table`: a virtual box in table mode, and its page."""

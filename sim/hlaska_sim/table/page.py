@@ -17,8 +17,8 @@ from hlaska_server.web.errors import refuse
 from hlaska_server.web.visit import visit_of
 from hlaska_sim.table import aids
 from hlaska_sim.table.army_cards import ArmyCards, TypedCard
+from hlaska_sim.table.shared_box import SharedBox
 from hlaska_sim.table.view import display, public_view
-from hlaska_sim.table.virtual_box import VirtualBox
 
 HAND_COOKIE = "hlaska_hand"
 _HAND_S = 30 * 24 * 3600
@@ -70,7 +70,7 @@ async def _refuse_step(request: Request, error: Exception) -> Response:
 
 
 def table_app(folder: Path, lan: bool = False) -> FastAPI:
-    box, library = VirtualBox(folder), ArmyCards(folder / "army-cards.json")
+    box, library = SharedBox(folder), ArmyCards(folder / "army-cards.json")
 
     def view(visit: Visit, _: str = "") -> dict[str, Any]:
         saved = [card.model_dump() for card in library.cards]
@@ -109,7 +109,7 @@ def table_app(folder: Path, lan: bool = False) -> FastAPI:
     return app
 
 
-def _add_box(router: APIRouter, box: VirtualBox) -> None:
+def _add_box(router: APIRouter, box: SharedBox) -> None:
     @router.post("/key")
     async def press(hand: Hand, key: Annotated[Key, Body(embed=True)]) -> dict[str, Any]:
         box.press(hand, key)
@@ -121,7 +121,7 @@ def _add_box(router: APIRouter, box: VirtualBox) -> None:
         return display(box.screen(hand)) | {"beep": box.take_beep()}
 
 
-def _add_steps(router: APIRouter, box: VirtualBox) -> None:
+def _add_steps(router: APIRouter, box: SharedBox) -> None:
     @router.post("/start", status_code=204)
     async def start(opening: Opening) -> None:
         if len({name.casefold() for name in opening.players}) < len(opening.players):
@@ -153,7 +153,7 @@ def _add_steps(router: APIRouter, box: VirtualBox) -> None:
             box.do(["adjust", "points", seat, change])
 
 
-def _add_armies(router: APIRouter, box: VirtualBox, library: ArmyCards) -> None:
+def _add_armies(router: APIRouter, box: SharedBox, library: ArmyCards) -> None:
     @router.post("/army-cards", status_code=204)
     async def save(card: TypedCard) -> None:
         library.save(card)

@@ -12,7 +12,7 @@ from hlaska_node.screen import Screen
 from hlaska_node.table.desk import Desk
 from hlaska_node.table.menu import describe
 from hlaska_node.table.mode import screens_of
-from hlaska_sim.table.virtual_box import VirtualBox
+from hlaska_sim.table.shared_box import SharedBox
 
 HISTORY_STEPS = 60
 
@@ -21,7 +21,7 @@ def display(screen: Screen) -> dict[str, Any]:
     return {"pixels": base64.b64encode(render(screen)).decode(), "text": screen.text()}
 
 
-def public_view(box: VirtualBox, language: str) -> dict[str, Any]:
+def public_view(box: SharedBox, language: str) -> dict[str, Any]:
     return {
         "private": box.is_private(),
         "display": display(box.screen(None)),

@@ -13,9 +13,9 @@ from typing import Any
 from hlaska_core.table import Refused
 from hlaska_core.table.table import Table
 from hlaska_node.screen import Screen
-from hlaska_node.store import FileStore
 from hlaska_node.table.desk import Tap
 from hlaska_node.table.mode import TableMode
+from hlaska_sim.stores import FolderStore
 
 # The cards that lie by the box until a game has seats of its own.
 GUESTS = ("Sova", "Liška", "Jezevec", "Rys", "Vydra", "Havran")
@@ -25,7 +25,7 @@ def _monotonic_ms() -> int:
     return time.monotonic_ns() // 1_000_000
 
 
-class VirtualBox:
+class SharedBox:
     def __init__(
         self,
         folder: Path,
@@ -33,7 +33,7 @@ class VirtualBox:
         now_ms: Callable[[], int] = _monotonic_ms,
         random_bytes: Callable[[int], bytes] = secrets.token_bytes,
     ) -> None:
-        self.store = FileStore(str(folder))
+        self.store = FolderStore(folder)
         self._now_ms = now_ms
         self._hand = ""
         self._mode = TableMode(self.store, language, random_bytes, now_ms())

@@ -1,0 +1,111 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from hlaska_sim.table.page import table_app
+from support.web import serving
+
+
+@pytest.fixture
+def url(tmp_path):
+    with serving(lambda: table_app(tmp_path)) as served:
+        yield served.url
+
+
+def on_screen(page, words):
+    expect(page.locator("#box canvas")).to_have_attribute("aria-label", re.compile(words))
+
+
+def press(page, keys):
+    for key in keys.split():
+        page.click(f"#box [data-key='{key}']")
+
+
+def start(page, url, kind, players, **numbers):
+    page.goto(url)
+    page.select_option("#new-game [name=kind]", kind)
+    page.fill("#new-game [name=players]", players)
+    type_in(page.locator("#new-game"), **numbers)
+    page.get_by_role("button", name="Start").click()
+
+
+def type_in(parent, **fields):
+    for name, value in fields.items():
+        parent.locator(f"[name={name}]").fill(str(value))
+
+
+def test_a_bid_on_the_box_and_one_on_a_phone_are_revealed_together(page, browser, url):
+    start(page, url, "soumrak short", "<b>Sova, Liška", mana=10)
+    page.get_by_role("button", name="<b>Sova").click()
+    press(page, "2 ok 6 1")
+    on_screen(page, "\n7\n")
+    with browser.new_context(viewport={"width": 360, "height": 740}, locale="cs") as context:
+        phone = context.new_page()
+        phone.goto(url)
+        on_screen(phone, "choosing in secret")
+        phone.click("#secret summary")
+        phone.select_option("#secret [name=seat]", label="Liška")
+        type_in(phone.locator("#secret"), witches=3, mana=11)
+        phone.get_by_role("button", name="Zapečetit").click()
+        expect(phone.locator("#secret .notice")).to_have_text("Málo many: máš jen 10.")
+        type_in(phone.locator("#secret"), mana=1)
+        phone.get_by_role("button", name="Zapečetit").click()
+        expect(page.locator("#seats .seat").last).to_contain_text("ready")
+        press(page, "ok")
+        on_screen(phone, r"Won: <b>Sova\n.*2\+7=9")
+        assert phone.evaluate("document.documentElement.scrollWidth") == 360
+    page.click("#undo")
+    expect(page.locator("#history .undone")).to_contain_text("<b>Sova: sealed")
+
+
+def test_typed_cards_are_drafted_and_played_on_the_box(page, url):
+    start(page, url, "heroscape", "Sova, Liška", limit=150)
+    form = page.locator("#army-card")
+    type_in(form, name="Obr", points=100, life=5, attack=4, defence=3)
+    form.get_by_role("button").click()
+    pick = page.get_by_role("button", name="Pick")
+    for picker in ("Sova", "Liška"):
+        expect(page.locator("#draft h2")).to_have_text(f"{picker} picks")
+        pick.click()
+    expect(page.locator("#draft .seat").last).to_contain_text("100 / 150")
+    pick.click()
+    expect(page.locator("#toasts .bad")).to_have_text("Only one copy of a Unique card.")
+    for picker in ("Liška", "Sova"):
+        page.get_by_role("button", name=f"{picker} has a full army").click()
+    page.locator("#draft").get_by_role("link").click()
+    page.click("#secret summary")
+    page.select_option("#secret [name=seat]", label="Sova")
+    for mark in "123X":
+        page.select_option(f"#secret [name='{mark}']", label="Obr")
+    page.get_by_role("button", name="Seal").click()
+    expect(page.locator("#seats .seat").first).to_contain_text("4 markers")
+    page.get_by_role("button", name="Liška").click()
+    press(page, "1 1 1 1 ok ok ok 1 1 ok ok 2")
+    on_screen(page, "5:3")
+
+
+def test_the_calculators_give_the_rule_books_examples(page, url):
+    start(page, url, "soumrak", "Sova, Liška")
+    page.get_by_role("link", name="Odds").click()
+    type_in(page.locator("#odds"), attack=2, defence=1)
+    expect(page.locator("#odds-answer")).to_contain_text("58.3% (7/12)")
+
+    page.get_by_role("link", name="Movement").click()
+    type_in(page.locator("#hexes li").last, level=5)
+    expect(page.locator("#move-answer")).to_contain_text("is allowedCosts 5 of 5")
+    page.get_by_role("button", name="Add an enemy").click()
+    expect(page.locator("#move-answer")).to_contain_text("leaves an engagement with enemy 1")
+    type_in(page.locator("#hexes li").last, level=6)
+    expect(page.locator("#move-answer")).to_contain_text("Hex 2: A rise of 5 is too high")
+
+    page.get_by_role("link", name="Soumrak scoring").click()
+    page.select_option("#score [name=seat]", label="Liška")
+    type_in(page.locator("#sheet"), track=20, council=7, stones="x, z")
+    for value, kind in ((3, "x"), (5, "x"), (4, "y")):
+        page.get_by_role("button", name="Add a place").click()
+        type_in(page.locator("#places li").last, value=value, type=kind)
+    expect(page.locator("#score-answer")).to_have_text("44 pointsPut a stone on place 2 (x).")
+    page.click("#enter-sheet")
+    page.get_by_role("link", name="The table").click()
+    expect(page.locator("#seats .seat").last).to_contain_text("44 points")

@@ -1,0 +1,100 @@
+"""Table games on the emulated board: real MicroPython, the box's heap limit, real drivers."""
+
+import pytest
+
+from hlaska_core import records
+from hlaska_core.table.table import Table, opening
+from hlaska_node.board import DATA_FOLDER
+from hlaska_node.table import TABLE_FILE
+from hlaska_node.table.saved import PREFIX, SavedGame
+from hlaska_sim.stores import MemoryStore
+from support.emulated import outposts, started, visit  # noqa: F401
+from support.table_evening import Hands, play_heroscape, play_soumrak
+
+PLAYERS = {"elves-1": "Sova", "humans-1": "Liška", "arnor-1": "Jezevec"}
+SETUP = {"language": "en", "players": {id: {"name": name} for id, name in PLAYERS.items()}}
+
+
+class BoardHands(Hands):
+    def __init__(self, post):
+        self.post, self.box = post, post.box
+
+    def press(self, key):
+        self.box.press(key, hold_ms=60)
+
+    def tap(self, card):
+        self.box.tap(self.post.card(list(PLAYERS)[card - 1]), hold_ms=400)
+        return self
+
+    def read(self):
+        return self.box.words()
+
+    def cut_power(self):
+        self.box.switch_off()
+        started(self.post)
+
+    def restart_by(self, keys):
+        self.keys(keys)
+        self.box.run(3000)
+
+
+def site_files(post):
+    files = post.box.flash.files(DATA_FOLDER)
+    return {name: data for name, data in files.items() if not name.startswith(TABLE_FILE)}
+
+
+@pytest.mark.parametrize("play", [play_soumrak, play_heroscape])
+def test_a_whole_game_with_a_power_cut_leaves_the_village_untouched(outposts, play):  # noqa: F811
+    post = started(outposts(setup=SETUP))
+    hands, digest = BoardHands(post), "board.box.ledger.digest()"
+    visit(post, "elves-1")
+    village = post.box.peek(digest)
+    post.box.tap(post.card("staff-1"))
+    hands.keys("menu 6 2").see("radio goes off").restart_by("ok")
+    files, journal, frames = site_files(post), post.journal(), len(post.air.transmissions)
+
+    play(hands)
+
+    assert site_files(post) == files
+    assert "box" not in [sent.by for sent in post.air.transmissions[frames:]]
+    hands.restart_by("menu 6 ok")
+    assert post.box.peek(digest) == village
+    assert post.box.peek("board.box.page is board.box.home")
+    *kept, start = post.journal()
+    assert (kept, start.kind) == (journal, records.BOOT)
+    assert records.FOUND in [record.kind for record in kept]
+
+
+def long_heroscape(store):
+    """Six players with eight armies each, 15 rounds in, with three attacks every turn."""
+    log = SavedGame(store)
+    log.append(opening("heroscape", True, [f"Přezdívka {n}" for n in range(6)], [0] * 6, "seed"))
+    table = Table(log)
+    game = table.game
+    table.do(["set", "limit", 400])
+    while game.phase == "draft":
+        table.do(["pick", game.picker(), f"A card with a long name {game.picks}", 50, 0, 1, 99])
+    while game.round <= 15:
+        for seat in game.seats:
+            table.do(["markers", seat, "04a1b2c3d4e5f6", 0, 2, 4, 6])
+        table.do(["initiative"])
+        table.do(["next"])
+        while game.phase == "turns":
+            for army in range(3):
+                table.do(["roll", 3, 3, (game.turn + 1) % 6, army])
+                table.do(["apply"])
+            table.do(["next"])
+        table.do(["next"])
+    return store.files
+
+
+def test_a_long_game_of_six_resumes_and_undoes_within_the_heap(outposts):  # noqa: F811
+    post = outposts(setup=SETUP)
+    files = long_heroscape(MemoryStore({TABLE_FILE: b"1"}))
+    assert sum(data.count(b"\n") for name, data in files.items() if PREFIX in name) > 2000
+    post.box.flash.put({f"{DATA_FOLDER}/{name}": data for name, data in files.items()})
+    hands = BoardHands(started(post))
+    hands.see("16. Markers").keys("ok back menu 4 back back ok")
+    post.box.run(10_000)
+    hands.see("15. Round end")
+    print(post.box.heap_used())
