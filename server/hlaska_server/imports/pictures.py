@@ -45,6 +45,10 @@ def place(data: bytes, points: list[KnownPoint]) -> MapPicture:
     return _encode(canvas.picture, canvas.bounds)
 
 
+def size(data: bytes) -> tuple[int, int]:
+    return _open(data).size
+
+
 def _mosaic(overlays: list[markup.Overlay]) -> MapPicture:
     sizes = [_open(overlay.picture).size for overlay in overlays]
     _check_pixels(sum(width * height for width, height in sizes), limits.JPEG_PIXELS)

@@ -1,0 +1,65 @@
+"""`hlaska import`."""
+
+import json
+from contextlib import closing
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hlaska.options import Folder
+
+
+class Part(StrEnum):
+    PLAYERS = "players"
+    SITES = "sites"
+
+
+class Kind(StrEnum):
+    VILLAGE = "village"
+    DUNGEON = "dungeon"
+    PLACE = "place"
+
+
+def register(app: typer.Typer) -> None:
+    @app.command("import")
+    def import_list(
+        folder: Folder,
+        part: Annotated[Part, typer.Argument(metavar="players|sites", help="What the file lists.")],
+        file: Annotated[
+            Path,
+            typer.Argument(
+                help="CSV or XLSX; for sites also GPX, KML, KMZ, JSON or lines of coordinates."
+            ),
+        ],
+        dry_run: Annotated[
+            bool, typer.Option("--dry-run", help="Show what would change, and change nothing.")
+        ] = False,
+        as_json: Annotated[bool, typer.Option("--json", help="Print the rows as JSON.")] = False,
+        kind: Annotated[
+            Kind | None, typer.Option(help="The kind of the sites for which the file gives none.")
+        ] = None,
+    ) -> None:
+        """Import players or sites. Importing again updates them; nothing is doubled or removed."""
+        from hlaska_server.hq import Hq
+        from hlaska_server.preparing.merging import import_file
+
+        with closing(Hq(folder)) as hq:
+            plan = import_file(hq, part.value, file, kind.value if kind else None, not dry_run)
+        for note in plan.notes:
+            typer.echo(note.en, err=True)
+        if as_json:
+            typer.echo("[\n" + ",\n".join(map(json.dumps, plan.rows)) + "\n]")
+            return
+        for row in plan.rows:
+            facts = [
+                name if value is True else f"{name} {value}"
+                for name, value in row.items()
+                if name not in ("name", "change", "quest")
+                and value is not False
+                and value not in (None, "")
+            ]
+            typer.echo(f"{row['change']:8}{row['name']}: {', '.join(facts)}")
+        counts = ", ".join(f"{count} {change}" for change, count in plan.counts().items())
+        typer.echo(f"Dry run, nothing saved: {counts}." if dry_run else f"Imported: {counts}.")

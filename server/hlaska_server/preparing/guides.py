@@ -1,0 +1,34 @@
+"""What each role's printed guide lists: a job, and the taps and keys that do it.
+
+STAFF and HERO are cards. The words for a job are under `sheets.ROLE.JOB`.
+"""
+
+GUIDES: dict[str, dict[str, str]] = {
+    "village": {
+        "found": "STAFF HERO OK",
+        "payout": "STAFF HERO OK",
+        "siege": "STAFF HERO OK",
+        "battle": "STAFF 1–5 OK",
+        "move": "STAFF MENU 4 1–6 OK",
+        "build": "STAFF MENU 1 1–5 HERO OK",
+        "no_card": "STAFF MENU 2 1–6 OK",
+        "undo": "STAFF BACK OK",
+        "history": "STAFF MENU 5",
+        "battles": "STAFF MENU 6 3",
+        "link": "STAFF MENU 6 1",
+    },
+    "dungeon": {
+        "shift": "STAFF",
+        "enter": "HERO OK",
+        "group": "HERO HERO HERO OK",
+        "passed": "HERO 1 OK",
+        "caught": "HERO 2 OK",
+        "no_card": "STAFF MENU 2 1–6 OK",
+        "undo": "STAFF BACK OK",
+        "link": "STAFF MENU 6 1",
+    },
+    "hero": {"look": "HERO", "call": "HERO OK", "dice": "MENU 3", "lost": ""},
+    "merchant": dict.fromkeys(("join", "period", "build", "buy", "mistake", "paper"), ""),
+    "king": dict.fromkeys(("join", "alert", "period", "tears", "villages"), ""),
+    "hq": dict.fromkeys(("morning", "todo", "radio", "late", "dead", "night", "ending"), ""),
+}

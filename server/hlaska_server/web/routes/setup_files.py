@@ -1,0 +1,120 @@
+"""Files that organisers upload: lists of players and sites, and the map."""
+
+import asyncio
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Depends, HTTPException, Request
+from fastapi.responses import FileResponse, HTMLResponse
+from pydantic import BaseModel, Field
+
+from hlaska_server.imports import limits
+from hlaska_server.imports.pasted import read_position
+from hlaska_server.imports.placing import KnownPoint
+from hlaska_server.preparing import maps
+from hlaska_server.preparing.editing import change, existing
+from hlaska_server.texts import TextProblem
+from hlaska_server.web import EVERY_ROLE, Feature, Visiting, allow
+from hlaska_server.web.routes.setup import setup_page
+
+router = APIRouter()
+feature = Feature(router)
+ORGANISER = [allow()]
+
+_PREVIEW_ROWS = 500
+_MEDIA_TYPES = {".webp": "image/webp", ".svg": "image/svg+xml"}
+
+
+class Spot(BaseModel):
+    x: float = Field(ge=0, le=1)
+    y: float = Field(ge=0, le=1)
+
+
+class Known(Spot):
+    position: str
+
+
+async def _uploaded(request: Request) -> dict[str, Any]:
+    """The form's fields, with its file read. One that is too large is refused unread."""
+    length = request.headers.get("content-length", "")
+    if length.isdecimal() and int(length) > limits.MAP_BYTES + limits.MB:
+        limits.check_size(int(length), limits.MAP_BYTES)
+    async with request.form(max_files=1) as form:
+        fields: dict[str, Any] = dict(form)
+        file = form.get("file", "")
+        fields["file"] = file.encode() if isinstance(file, str) else await file.read()
+    return fields
+
+
+Uploaded = Annotated[dict[str, Any], Depends(_uploaded)]
+
+
+@router.post("/api/setup/import/{part}", dependencies=ORGANISER)
+async def import_list(
+    visit: Visiting,
+    part: Literal["players", "sites"],
+    form: Uploaded,
+    save: bool = False,
+    kind: Literal["village", "dungeon", "place"] | None = None,
+) -> dict[str, Any]:
+    """Without `save`, only a preview."""
+    from hlaska_server.preparing.merging import plan_import
+
+    while True:
+        setup = visit.hq.setup
+        plan = await asyncio.to_thread(plan_import, setup, part, form["file"], kind)
+        if visit.hq.setup is setup:  # otherwise the plan's new ids may have been taken meanwhile
+            break
+    if save and plan.patch:
+        change(visit.hq, plan.patch)
+    return {
+        "counts": plan.counts(),
+        "notes": [note.say(visit.language) for note in plan.notes[:20]],
+        "rows": sorted(plan.rows, key=lambda row: row["change"] == "same")[:_PREVIEW_ROWS],
+    }
+
+
+@router.get("/setup/map", dependencies=ORGANISER)
+async def map_page(visit: Visiting) -> HTMLResponse:
+    setup = visit.hq.setup
+    pins = [
+        {"id": id, "name": site.called(visit.language), "kind": site.kind, "lat": site.lat}
+        | {"lon": site.lon, "pin": setup.map and maps.pin_of(setup.map, site)}
+        for id, site in setup.sites.items()
+    ]
+    return setup_page(visit, "map", pins=pins)
+
+
+@router.post("/api/setup/map", dependencies=ORGANISER)
+async def upload_map(visit: Visiting, form: Uploaded) -> None:
+    change(visit.hq, await asyncio.to_thread(maps.add_picture, visit.hq.folder, form["file"]))
+
+
+@router.put("/api/setup/map/points", dependencies=ORGANISER)
+async def place_map(visit: Visiting, known: list[Known]) -> None:
+    points = [KnownPoint(each.x, each.y, *read_position(each.position, [])) for each in known]
+    hq = visit.hq
+    change(hq, await asyncio.to_thread(maps.place_picture, hq.folder, hq.setup, points))
+
+
+@router.delete("/api/setup/map/points", dependencies=ORGANISER)
+async def unplace_map(visit: Visiting) -> None:
+    change(visit.hq, maps.unplace_picture(visit.hq.folder, visit.hq.setup))
+
+
+@router.put("/api/setup/map/pins/{site}", dependencies=ORGANISER)
+async def move_pin(visit: Visiting, site: str, spot: Spot) -> None:
+    setup = visit.hq.setup
+    existing(setup, "sites", site)
+    if not setup.map:
+        raise TextProblem("setup.gone", status=404)
+    change(visit.hq, maps.move_pin(setup.map, site, spot.x, spot.y))
+
+
+@router.get("/map/{picture}", dependencies=[allow(*EVERY_ROLE)])
+async def picture(visit: Visiting, picture: str) -> FileResponse:
+    folder = visit.hq.folder / maps.FOLDER
+    path = next((path for path in folder.glob("*") if path.name == picture), None)
+    if not path or path.suffix not in _MEDIA_TYPES:
+        raise HTTPException(404)
+    headers = {"cache-control": "private, max-age=86400"}
+    return FileResponse(path, media_type=_MEDIA_TYPES[path.suffix], headers=headers)

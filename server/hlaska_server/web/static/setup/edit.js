@@ -1,0 +1,126 @@
+// The set-up's forms, buttons and dialog. The server draws the page, so each change reloads it.
+import { send } from "../api.js";
+import { toast } from "../dom.js";
+import { attempt, onSubmit, values } from "../forms.js";
+import { t } from "../text.js";
+
+/** Reloads, then says so and puts the focus back. */
+export function saved(message = t("common.saved"), focus = document.activeElement.id) {
+  sessionStorage.setItem("setup-saved", JSON.stringify({ message, focus }));
+  location.reload();
+}
+
+const last = JSON.parse(sessionStorage.getItem("setup-saved"));
+sessionStorage.removeItem("setup-saved");
+if (last) {
+  toast(last.message);
+  document.getElementById(last.focus)?.focus();
+}
+
+/** Only what differs, so that a stale tab does not undo another's work. */
+const changed = (now, before) =>
+  Object.fromEntries(Object.entries(now).filter(([name, value]) => value !== before[name]));
+
+/** An empty field is null, which restores its default; "a.b" goes to {a: {b}}. */
+function body(fields) {
+  const result = {};
+  for (const [name, value] of Object.entries(fields)) {
+    const path = name.split(".");
+    const leaf = path.pop();
+    path.reduce((part, key) => (part[key] ??= {}), result)[leaf] = value === "" ? null : value;
+  }
+  return result;
+}
+
+for (const form of document.querySelectorAll("form[data-url]")) {
+  form.autocomplete = "off";
+  form.reset(); // Firefox keeps typed values across a reload.
+  const { url, method, answer } = form.dataset;
+  const before = "changed" in form.dataset ? values(form) : {};
+  onSubmit(form, async (fields) => {
+    const reply = await send(url, body(changed(fields, before)), { method });
+    if (!answer) return saved();
+    Object.assign(document.getElementById(answer), { textContent: reply.message, hidden: false });
+  });
+}
+
+for (const button of document.querySelectorAll("[data-post]")) {
+  const { post, method, ask } = button.dataset;
+  button.addEventListener("click", () => {
+    if (ask && !confirm(ask)) return;
+    attempt(button, async () => {
+      await send(post, JSON.parse(button.dataset.body ?? "{}"), { method });
+      // A reload would lose what has been typed into the form around a placeholder.
+      if (post.endsWith("/confirm")) button.parentElement.replaceChildren(t("setup.confirmed"));
+      else saved();
+    });
+  });
+}
+
+const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+
+document.getElementById("find")?.addEventListener("input", (event) => {
+  const wanted = plain(event.target.value);
+  for (const row of document.querySelectorAll(".listing tbody tr")) {
+    row.hidden = !plain(row.textContent).includes(wanted);
+  }
+});
+
+function wireEditor(dialog) {
+  const form = dialog.querySelector("form");
+  const list = `/api/setup/list/${dialog.dataset.part}`;
+  let opener, item, before;
+  const address = () => `${list}/${opener.dataset.edit}`;
+
+  function showFieldsOfKind() {
+    for (const label of form.querySelectorAll("[data-kinds]")) {
+      label.hidden = !label.dataset.kinds.split(" ").includes(form.elements.kind.value);
+    }
+  }
+
+  document.addEventListener("click", (event) => {
+    if (!event.target.closest("[data-edit]")) return;
+    opener = event.target.closest("[data-edit]");
+    item = JSON.parse(opener.dataset.fields);
+    for (const input of form.querySelectorAll("[name]")) {
+      if (input.type === "checkbox") input.checked = Boolean(item[input.name]);
+      else input.value = item[input.name] ?? "";
+    }
+    for (const part of form.querySelectorAll("[data-existing], [data-remove]")) {
+      part.hidden = !opener.dataset.edit;
+    }
+    form.querySelector(".failure")?.remove();
+    showFieldsOfKind();
+    before = values(form);
+    dialog.showModal();
+  });
+
+  form.addEventListener("change", showFieldsOfKind);
+  form.querySelector("[data-close]").addEventListener("click", () => dialog.close());
+  onSubmit(form, async (fields) => {
+    if (opener.dataset.edit) await send(address(), body(changed(fields, before)), { method: "PATCH" });
+    else await send(list, body(fields));
+    saved(undefined, opener.id);
+  });
+
+  function wireAction(selector, question, action) {
+    const button = form.querySelector(selector);
+    button?.addEventListener("click", () => {
+      if (!confirm(t(question, { name: item.name }))) return;
+      dialog.close(); // A refusal's toast would lie behind it.
+      attempt(button, action);
+    });
+  }
+
+  wireAction("[data-remove]", "setup.remove_ask", async () => {
+    await send(address(), {}, { method: "DELETE" });
+    saved(undefined, "add");
+  });
+  wireAction("[data-block]", "setup.players.block_ask", async () => {
+    await send(`${address()}/block`, { generation: item.generation });
+    saved(t("setup.players.now_blocked"), opener.id);
+  });
+}
+
+const editor = document.getElementById("editor");
+if (editor) wireEditor(editor);
