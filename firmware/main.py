@@ -18,6 +18,8 @@ WATCHDOG_MS = 20_000
 # A watchdog cannot be stopped. This leaves time for any upload, yet revives a forgotten box.
 CABLE_WATCHDOG_MS = 3_600_000
 STEADY_MS = 600_000
+# Collecting early lets what stays fill the gaps that garbage leaves, instead of splitting the heap.
+COLLECT_BYTES = 4096
 
 board: "Board | None" = None
 
@@ -46,26 +48,27 @@ def stop_board() -> int:
     return ran_ms
 
 
-def restart_after(error: Exception, crashes: int) -> None:
+def pause_after(error: Exception, crashes: int) -> None:
     """The cause and the count of crashes in a row wait in memory that a reset leaves alone."""
     crashes = 0 if stop_board() > STEADY_MS else crashes
     trace = io.StringIO()
     sys.print_exception(error, trace)
     print(trace.getvalue())
-    place = [line for line in trace.getvalue().split("\n") if line.startswith("  File")][-1]
-    file, line = [word.strip('",') for word in (place.split()[1], place.split()[3])]
-    cause = f"{type(error).__name__} {file}:{line} {error}"
+    frames = [line for line in trace.getvalue().split("\n") if line.startswith("  File")]
+    # The build keeps neither line numbers nor private names, so name the last public function.
+    place = [line.split() for line in frames if ", in _" not in line][-1]
+    cause = f"{type(error).__name__} {place[1][1:-2]}.{place[-1]} {error}"
     machine.RTC().memory(bytes([min(crashes + 1, 6)]) + cause[:200].encode())
     show("Chyba / Error", ["Restart...", cause[:60]])
     # Ever longer, so that a box that cannot start does not fill its journal with the fact.
     machine.WDT(timeout=WATCHDOG_MS + (1000 << crashes))
     time.sleep_ms(1000 << crashes)
-    machine.reset()
 
 
 def run() -> None:
     global board
     watchdog = machine.WDT(timeout=WATCHDOG_MS)
+    gc.threshold(COLLECT_BYTES)
     note = bytes(machine.RTC().memory() or b"\0")
     machine.RTC().memory(b"\0")
     try:
@@ -75,7 +78,8 @@ def run() -> None:
         board = Board(watchdog)
         board.run("watchdog" if hung else note[1:].decode())
     except Exception as error:
-        restart_after(error, note[0])
+        pause_after(error, note[0])
+    machine.reset()
 
 
 if not machine.Pin(0, machine.Pin.IN).value():  # PRG is held: no watchdog and no game

@@ -147,6 +147,8 @@ def test_self_test_goes_through_parts_card_and_keys_and_then_starts_the_game(out
     box.circuit.keypad.closed.add("menu")
     started(post)
     box.circuit.keypad.closed.clear()
+    box.run(200)
+    box.press("menu")
     box.tap(post.card("staff-1"))
     assert "4.00 V\nAll parts OK\nCard OK\n? 1 2 3 4 5 6 < M OK" in box.words().replace(
         "3.99", "4.00"
@@ -158,6 +160,7 @@ def test_self_test_goes_through_parts_card_and_keys_and_then_starts_the_game(out
     assert "Keys OK" in box.words()
     assert not box.circuit.radio.sent
     box.press("back")
+    box.run(4000)
     assert "Troskov" in box.words()
     besiege(post)
 

@@ -6,7 +6,6 @@ its clock drifts. Power is saved by a slow processor clock, a duty-cycled field 
 
 import gc
 import os
-import sys
 import time
 
 import machine
@@ -17,15 +16,19 @@ from hlaska_node.board.clock import Clock
 from hlaska_node.board.panel import Panel
 from hlaska_node.board.radio import Radio
 from hlaska_node.board.reader import GONE, Reader
-from hlaska_node.box import Box, NotLoaded
 from hlaska_node.drivers.battery import Battery, percent
 from hlaska_node.drivers.buzzer import Buzzer
 from hlaska_node.drivers.keypad import Keypad
 from hlaska_node.store import FileStore
+from hlaska_node.table import TABLE_FILE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hlaska_node.board.self_test import SelfTest
+    from hlaska_node.box import Box
+    from hlaska_node.table.box import TableBox
+
+    App = Box | TableBox | SelfTest
 
 _STEP_MS = const(20)
 _POLL_MS = const(140)
@@ -65,27 +68,35 @@ class Board:
         return self._now_ms
 
     def run(self, cause: str) -> None:
-        wants_test = "menu" in self.keypad.held and machine.reset_cause() == machine.PWRON_RESET
-        try:
-            box = self.box = Box(self.store, self.clock, os.urandom, self.now_ms(), cause)
-        except NotLoaded as error:
-            print("not loaded:", error)
-            while True:
-                self._self_test("")
-        if wants_test:
-            self._self_test(box.language)
-        self._play(box)
+        """Returns when the box wants a restart: each of the three needs the heap to itself."""
+        if "menu" in self.keypad.held and machine.reset_cause() == machine.PWRON_RESET:
+            self._self_test(True)
+        elif not self.store.read(TABLE_FILE):
+            self._play(cause)
+        elif cause:  # a crash in a board game must not cost the village its box
+            self.store.remove(TABLE_FILE)
+            self._play(cause)
+        else:
+            self._table()
 
     def stop(self) -> None:
         self.buzzer.hush()
         self.reader.chip.switch_off()
         self.radio.chip.reset()
 
-    def _play(self, box: Box) -> None:
+    def _play(self, cause: str) -> None:
+        from hlaska_node.box import Box, NotLoaded
+
+        try:
+            box = self.box = Box(self.store, self.clock, os.urandom, self.now_ms(), cause)
+        except NotLoaded as error:
+            print("not loaded:", error)
+            self._self_test(False)
+            return
         wake_ms = health_ms = 0
         in_play = True
         self._touched_ms = self.now_ms()
-        while True:
+        while not box.wants_restart:
             lit = in_play or self.now_ms() - self._touched_ms < _LIT_MS
             stirred = self._step(box, lit)
             if self.radio.poll(box, stirred or self.now_ms() >= wake_ms):
@@ -100,16 +111,23 @@ class Board:
                 wake_ms = box.wake_at()
             self._sleep()
 
-    def _self_test(self, language: str) -> None:
+    def _table(self) -> None:
+        from hlaska_node.table.box import TableBox
+
+        table = TableBox(self.store, os.urandom, self.now_ms())
+        while not table.wants_restart:
+            self._step(table, True)
+            self._sleep()
+
+    def _self_test(self, loaded: bool) -> None:
         from hlaska_node.board.self_test import SelfTest
 
-        test = SelfTest(self, language)
+        test = SelfTest(self, loaded)
         while not test.finished(self.now_ms()):
             self._step(test, True)
             self._sleep()
-        del sys.modules["hlaska_node.board.self_test"]  # the game needs the heap
 
-    def _step(self, app: "Box | SelfTest", lit: bool) -> bool:
+    def _step(self, app: "App", lit: bool) -> bool:
         """Whether anyone touched the box."""
         key = self.keypad.press(self.now_ms())
         news = None if key else self.reader.poll(self.now_ms(), _POLL_MS if lit else _NIGHT_POLL_MS)
@@ -132,7 +150,7 @@ class Board:
         return bool(key or news)
 
     def _tell(
-        self, app: "Box | SelfTest", key: str, news: "tuple[str, bytes, bytes] | None"
+        self, app: "App", key: str, news: "tuple[str, bytes, bytes] | None"
     ) -> None:
         now_ms = self.now_ms()
         if not news:

@@ -17,11 +17,12 @@ _KEY_LABELS = {"back": "<", "menu": "M", "ok": "OK"}
 
 
 class SelfTest:
-    """With no language, the box has no settings: it says so, and a key chooses one."""
+    """Its first screen says if the box has no settings, and a key chooses the language."""
 
-    def __init__(self, board: "Board", language: str) -> None:
+    def __init__(self, board: "Board", loaded: bool) -> None:
         self._board = board
-        self._language = language
+        self._loaded = loaded
+        self._language = ""
         self._keys = [key for row in pins.KEY_LAYOUT for key in row]
         self._card = self._left = False
         self._beep = "tap"
@@ -30,9 +31,9 @@ class SelfTest:
         self._flash = self._flash_keeps()
 
     def _radio_answers(self) -> bool:
-        box, chip = self._board.box, self._board.radio.chip
+        chip = self._board.radio.chip
         try:
-            chip.start(box.modem if box else Modem("EU_868", "LONG_FAST", ""))
+            chip.start(Modem("EU_868", "LONG_FAST", ""))
             chip.channel_active()  # this needs the oscillator and the interrupt line
         except OSError:
             return False
@@ -49,7 +50,7 @@ class SelfTest:
         return kept
 
     def finished(self, now_ms: int) -> bool:
-        return self._left or (bool(self._language) and now_ms - self._touched_ms > _IDLE_MS)
+        return self._left or (self._loaded and now_ms - self._touched_ms > _IDLE_MS)
 
     def key(self, now_ms: int, key: str) -> None:
         self._touched_ms, self._beep = now_ms, "tap"
@@ -80,8 +81,8 @@ class SelfTest:
 
     def screen(self, now_ms: int) -> Screen:
         if not self._language:
-            lines = ["Nenahráno / Not set up", "USB: hlaska flash", "OK: zkouška dílů"]
-            return Screen("Hláska", lines + ["MENU: self-test"])
+            lines = [] if self._loaded else ["Nenahráno / Not set up", "USB: hlaska flash"]
+            return Screen("Hláska", lines + ["OK: zkouška dílů", "MENU: self-test"])
         board, say = self._board, self._say
         board.clock.read()
         parts = (

@@ -16,7 +16,9 @@ from hlaska_sim.chips.tags import Tag
 from hlaska_sim.emulator.processor import Processor
 from hlaska_sim.scheduler import Scheduler
 
-HEAP_BYTES = 192 * 1024
+HEAP_BYTES = 256 * 1024
+# The stand-ins for `machine` and `time` are C on a real board, so their room comes on top.
+STAND_IN_BYTES = 11 * 1024
 
 
 class EmulatedBox:
@@ -36,7 +38,7 @@ class EmulatedBox:
         folder.mkdir(parents=True, exist_ok=True)
         self.scheduler = scheduler
         self.processor = Processor(
-            micropython, folder, scheduler, air, name, revision, heap_bytes, seed
+            micropython, folder, scheduler, air, name, revision, heap_bytes + STAND_IN_BYTES, seed
         )
         self.circuit = self.processor.circuit
         self.flash = self.processor.flash
@@ -122,8 +124,9 @@ class EmulatedBox:
         return ""
 
     def heap_used(self) -> int:
-        """Live bytes, those of the stand-ins for `machine` and `time` included."""
-        return int(self.peek("[(gc.collect(), gc.mem_alloc())[1] for gc in [__import__('gc')]][0]"))
+        """The firmware's live bytes."""
+        live = self.peek("(__import__('gc').collect(), __import__('gc').mem_alloc())[1]")
+        return int(live) - STAND_IN_BYTES
 
     @contextmanager
     def plugged_in(self) -> Iterator[str]:
