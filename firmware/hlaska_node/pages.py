@@ -192,8 +192,8 @@ class Refused(Notice):
         if refusal.until:
             screen.icon = "hourglass"
             tomorrow = refusal.until - box.now(now_ms) > 12 * 3600
-            when = box.say("Přijď zítra v ", "Tomorrow at ") if tomorrow else ""
-            when = when or box.say("Přijď v ", "Come back at ")
+            when = box.say("Přijď zítra: ", "Tomorrow at ") if tomorrow else ""
+            when = when or box.say("Přijď znovu: ", "Come back at ")
             screen.footer = when + box.clock_text(refusal.until)
         return screen
 
@@ -263,8 +263,9 @@ class Offer(Page):
             return
         elif box.commit(now_ms, self.staff, self.batch):
             shown = self.picture(True)
-            shown.tag, shown.marks = "done", []
-            shown.corner = "✓"
+            shown.tag, shown.corner = "done", "✓"
+            if self.batch[0].kind not in (records.BATTLE, records.CAUGHT):  # theirs tell the result
+                shown.icon = "tick"
             box.beep("yes")
             box.show(now_ms, Done(box, shown))
         else:

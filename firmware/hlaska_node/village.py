@@ -70,7 +70,7 @@ class VillageOffer(Offer):
             used = economy.slots_used(settings, village if done else village.after(record))
             screen.title = box.say(*_BUILDINGS[record.args[0]])
             screen.lines.append(
-                box.say("Místo {} ze {}", "{} of {} slots").format(used, settings.village_slots)
+                box.say("Budovy: {}/{}", "{} of {} slots").format(used, settings.village_slots)
             )
         return screen
 

@@ -4,9 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from hlaska_server.problem import Problem
 from hlaska_sim import steps
-from hlaska_sim.air import Transmission
 from hlaska_sim.play import Play
 from hlaska_sim.stage import staged
 
@@ -41,17 +39,6 @@ def _unmet(result: dict[str, Any], expect: dict[str, Any]) -> list[str]:
     return failures
 
 
-def _write_capture(path: Path, transmissions: list[Transmission], start_ms: int) -> None:
-    lines = [
-        json.dumps({"t": (sent.start_ms - start_ms) / 1000, "by": sent.by, "hex": sent.frame.hex()})
-        for sent in transmissions
-    ]
-    try:
-        path.write_text("".join(line + "\n" for line in lines), encoding="utf-8")
-    except OSError as error:
-        raise Problem(f"cannot write {path}: {error.strerror}") from None
-
-
 def perform(
     play: Play, seed: int = 1, keep: Path | None = None, capture: Path | None = None
 ) -> dict[str, Any]:
@@ -72,5 +59,5 @@ def perform(
             "air": stage.air(),
         }
         if capture:
-            _write_capture(capture, stage.forest.air.transmissions, start_at * 1000)
+            stage.capture(capture)
     return result | {"failures": failures + _unmet(result, play.expect)}

@@ -1,5 +1,6 @@
 """A whole game in virtual time: a folder, a camp and a forest, all from one seed."""
 
+import json
 import random
 import shutil
 import tempfile
@@ -13,6 +14,7 @@ from hlaska_core import records
 from hlaska_core.identity import site_number
 from hlaska_core.records import Record
 from hlaska_server import example, folder, log, patches
+from hlaska_server.problem import Problem
 from hlaska_sim import steps
 from hlaska_sim.camp import Camp, Laptop
 from hlaska_sim.forest import Forest
@@ -27,7 +29,8 @@ def _counts(record: Record) -> bool:
 
 class Stage:
     def __init__(self, game: Path, start_at: int, layout: Layout, rng: random.Random) -> None:
-        self.scheduler = Scheduler(start_at * 1000)
+        self._start_ms = start_at * 1000
+        self.scheduler = Scheduler(self._start_ms)
         laptop = Laptop(game, self.scheduler, rng.randbytes)
         self.forest = Forest(laptop.open(), self.scheduler, rng, layout)
         self.camp = Camp(self.forest, laptop)
@@ -81,6 +84,16 @@ class Stage:
             "lost": (confirmed - stored).total(),
             "doubled": (stored - confirmed).total(),
         }
+
+    def capture(self, path: Path) -> None:
+        """One JSON line for each transmission so far."""
+        try:
+            with path.open("w", encoding="utf-8") as file:
+                for start_ms, _, by, frame in self.forest.air.transmissions:
+                    line = {"t": (start_ms - self._start_ms) / 1000, "by": by, "hex": frame.hex()}
+                    print(json.dumps(line), file=file)
+        except OSError as error:
+            raise Problem(f"cannot write {path}: {error.strerror}") from None
 
     def air(self) -> dict[str, Any]:
         air, (name, key) = self.forest.air, self.forest.hq.keys.channel

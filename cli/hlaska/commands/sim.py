@@ -8,19 +8,24 @@ import typer
 from hlaska_server.problem import Problem
 
 
-def _print_steps(result: dict[str, Any]) -> None:
-    for step in result["steps"]:
+def _summary(result: dict[str, Any]) -> str:
+    records = ", ".join(f"{count} {name}" for name, count in result["records"].items())
+    air = result["air"]
+    return (
+        f"Records: {records}. Simulated air: at most {air['busiest_hour_s']} s per radio and hour."
+    )
+
+
+def _describe(result: dict[str, Any]) -> None:
+    if "mishaps" in result:
+        print(f"Seed {result['seed']}: {sum(result['mishaps'].values())} mishaps.", end=" ")
+    for step in result.get("steps", ()):
         gave = " ".join(f"{key}={value}" for key, value in step["result"].items())
         outcome = f"refused: {step['reason']}" if step["reason"] else gave
         after = step["stored_after_s"]
         stored = "" if after is None else f"at HQ after {after:.1f} s"
         print(f"{step['line']:4}  {step['step']:36} {outcome:28} {stored}".rstrip())
-    records = ", ".join(f"{count} {name}" for name, count in result["records"].items())
-    air = result["air"]
-    print(f"Records: {records}.")
-    print(
-        f"Simulated air: {air['seconds']} s, at most {air['busiest_hour_s']} s per radio and hour."
-    )
+    print(_summary(result), flush=True)
 
 
 def sim(
@@ -29,21 +34,32 @@ def sim(
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
     capture: Annotated[Path | None, typer.Option(help="Write every frame to this file.")] = None,
     keep: Annotated[Path | None, typer.Option(help="Leave a game folder here.")] = None,
+    chaos: Annotated[bool, typer.Option("--chaos", help="Make up a game full of faults.")] = False,
+    seeds: Annotated[int, typer.Option(min=1, help="Run this many seeds, from --seed on.")] = 1,
 ) -> None:
     """Run a play in virtual time. Exit status 1 if an expectation fails, 2 for a bad file."""
+    from hlaska_sim.chaos.trial import trial
     from hlaska_sim.performance import perform
     from hlaska_sim.play import read
 
-    if play is None:
-        raise Problem("name a play")
-    result = perform(read(play), seed, keep, capture)
-    if as_json:
-        print(json.dumps(result))
-    else:
-        _print_steps(result)
-    for failure in result["failures"]:
-        print(f"failed: {failure}", file=sys.stderr)
-    raise typer.Exit(1 if result["failures"] else 0)
+    if chaos == bool(play):
+        raise Problem("name a play, or say --chaos")
+    if seeds > 1 and (keep or capture):
+        raise Problem("--keep and --capture take one seed")
+    script = read(play) if play else None
+    failed = 0
+    for each in range(seed, seed + seeds):
+        result = perform(script, each, keep, capture) if script else trial(each, keep, capture)
+        if as_json:
+            print(json.dumps(result))
+        else:
+            _describe(result)
+        for failure in result["failures"]:
+            print(f"seed {each} failed: {failure}", file=sys.stderr)
+        failed += bool(result["failures"])
+    if seeds > 1 and not as_json:
+        print(f"{seeds - failed} of {seeds} seeds passed.")
+    raise typer.Exit(1 if failed else 0)
 
 
 def register(app: typer.Typer) -> None:

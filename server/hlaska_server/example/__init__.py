@@ -31,6 +31,7 @@ _VILLAGES = {
 }
 _DUNGEONS = {"cave": ("Cave", "Jeskyně", (600, 760)), "crypt": ("Crypt", "Krypta", (1180, 300))}
 _TOWNS = {"elves": (330, 640), "dwarves": (880, 170), "humans": (760, 980), "arnor": (1450, 420)}
+_HOBBIT_SITES = ("Mechová chaloupka", "Žabí tůň", "Liščí nora")
 HQ_SPOT = (760, 600)
 
 # Invented nicknames: one of the nation's six stems with one of its five endings.
@@ -108,6 +109,9 @@ def example() -> dict[str, Any]:
         "language": "en",
         "sites": sites,
         "players": _players(),
+        "towns": {
+            "hobbit_sites": [{"number": n, "name": name} for n, name in enumerate(_HOBBIT_SITES, 1)]
+        },
         "map": {"picture": _PICTURE, "width": _WIDTH, "height": _HEIGHT},
     }
 

@@ -1,0 +1,1 @@
+"""A made-up game with faults of every kind, then healing, then separate checkers."""

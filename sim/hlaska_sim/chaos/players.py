@@ -1,0 +1,56 @@
+"""People who play on, whatever is broken. They go by what the box in front of them knows."""
+
+import random
+
+from hlaska_core.dungeon import Dungeon
+from hlaska_core.players import nation_of
+from hlaska_core.village import BUILDINGS, OUTCOMES, Village
+from hlaska_sim.forest import Forest
+
+_REGULARS = 4  # of each nation; few, so that their actions run into each other
+
+
+def anyone(forest: Forest, rng: random.Random, nation: str | None = None) -> str:
+    """Now and then a child with no card."""
+    nation = nation or rng.choice(list(forest.hq.setup.nations))
+    return nation if rng.random() < 0.08 else f"{nation}-{rng.randint(1, _REGULARS)}"
+
+
+def _at_village(forest: Forest, rng: random.Random, site: str, village: Village) -> str:
+    if not village.steward:
+        return f"found {site} {anyone(forest, rng)}"
+    owner = forest.hq.setup.nation_id(nation_of(village.steward))
+    member = f"{owner}-{rng.randint(1, _REGULARS)}"
+    choices = [
+        f"payout {site} {anyone(forest, rng, owner)}",
+        f"build {site} {rng.choice(BUILDINGS)} {member}",
+        f"share {site} {rng.choice(('steward', 'owners'))} {member}",
+        f"siege {site} {anyone(forest, rng)}",
+    ]
+    if village.attacker:
+        choices += [f"battle {site} {rng.choice((*OUTCOMES, 'captured', 'later'))}"] * 5
+        choices += [f"cancel {site}"]
+    return rng.choice(choices)
+
+
+def _at_dungeon(forest: Forest, rng: random.Random, site: str, dungeon: Dungeon) -> str:
+    inside, setup = dungeon.inside(), forest.hq.setup
+    if inside and rng.random() < 0.55:
+        player = rng.choice(inside)[1]
+        who = setup.player_id(player) or setup.nation_id(player)
+        return f"{rng.choice(('pass', 'caught'))} {site} {who}"
+    return f"enter {site} {anyone(forest, rng)}"
+
+
+def next_step(forest: Forest, rng: random.Random) -> str:
+    dungeons = [id for id in forest.boxes if forest.hq.setup.sites[id].kind == "dungeon"]
+    site = rng.choice([*forest.boxes, *dungeons * 3])
+    box = forest.boxes[site].logic
+    state = box.ledger.state if box else None
+    if rng.random() < 0.06:
+        return f"undo {site}"
+    if isinstance(state, Village):
+        return _at_village(forest, rng, site, state)
+    if isinstance(state, Dungeon):
+        return _at_dungeon(forest, rng, site, state)
+    return f"tap {site} staff-1"

@@ -1,0 +1,94 @@
+"""One seed: make up a forest, break it for an hour, heal it, and check it."""
+
+import random
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from hlaska_server import example, patches
+from hlaska_sim.chaos import checkers, players
+from hlaska_sim.chaos.mishaps import Mishaps
+from hlaska_sim.layout import REFERENCE_FOREST, Layout
+from hlaska_sim.stage import Stage, staged
+
+_STORM_S = 3600
+_MISHAP_GAP_S = 75
+_VOICE_SHARE = 0.15  # of actions are also called in by walkie-talkie
+_CALM_S = 1200  # before an organiser confirms a restore
+_SETTLE_S, _SETTLE_ROUNDS = 300, 12
+
+
+def _made_up(rng: random.Random) -> tuple[patches.Document, Layout]:
+    patch: dict[str, Any] = {"rules": {"siege_minutes": rng.choice((3, 8, 20))}}
+    links = list(REFERENCE_FOREST)
+    if rng.random() < 0.3:
+        links.append("hq2 r3 village-9 lomna")
+    if rng.random() < 0.3:  # a box as the relay for another
+        links[1:2] = ["r1 zdarka village-5 village-6", "village-6 village-7"]
+        patch["sites"] = {"village-6": {"relay": True}}
+    layout = Layout(
+        links=tuple(links),
+        loss=rng.choice((0, 0.1, 0.2)),
+        duplicates=rng.choice((0, 0.05)),
+        reordering=rng.choice((0, 0.05)),
+        strangers_per_hour=rng.choice((0, 0, 40)),
+    )
+    return patches.applied(example.example(), patch), layout
+
+
+def _storm(stage: Stage, mishaps: Mishaps, rng: random.Random) -> list[str]:
+    failures: list[str] = []
+    step_gap_s = rng.choice((10, 25, 60))
+    calls: list[Callable[[], object]] = []
+    end_ms = stage.scheduler.now_ms + _STORM_S * 1000
+    while stage.scheduler.now_ms < end_ms:
+        stage.wait(rng.expovariate(1 / step_gap_s + 1 / _MISHAP_GAP_S))
+        if calls and rng.random() < 0.3:
+            calls.pop(0)()
+        if rng.random() < step_gap_s / (step_gap_s + _MISHAP_GAP_S):
+            mishaps.strike()
+            failures += checkers.hq_knows_is_true(stage, mishaps.forgotten)
+            continue
+        step = players.next_step(stage.forest, rng)
+        done = stage.act(step)["outcome"] == "done" and not step.startswith(("tap", "undo"))
+        if done and rng.random() < _VOICE_SHARE:
+            calls.append(partial(stage.act, "hq " + step))
+    return failures
+
+
+def _unsettled(stage: Stage) -> list[str]:
+    return checkers.boxes_agree_with_hq(stage) + checkers.nothing_lost_or_doubled(stage)
+
+
+def trial(seed: int, keep: Path | None = None, capture: Path | None = None) -> dict[str, Any]:
+    """Like a play's result. `failures` is empty if every checker is content."""
+    rng = random.Random(f"chaos {seed}")
+    setup, layout = _made_up(rng)
+    plan = patches.validated(patches.applied({}, patches.completed({}, setup)))
+    # Some runs cross a period's start, and some the end of the day.
+    start_at = plan.time(plan.days[0], plan.days[0].start) + rng.randrange(90, 500) * 60
+    with staged(start_at, seed, layout, setup, keep) as stage:
+        mishaps = Mishaps(stage, rng)
+        stage.wait(120)
+        failures = _storm(stage, mishaps, rng)
+        mishaps.heal()
+        stage.wait(_CALM_S)
+        stage.act(f"confirm {rng.choice(('boxes', 'hq'))}")
+        for _ in range(_SETTLE_ROUNDS):
+            stage.wait(_SETTLE_S)
+            if not _unsettled(stage):
+                break
+        failures += _unsettled(stage)
+        failures += checkers.duty_cycles_are_kept(stage)
+        failures += checkers.order_of_arrival_does_not_matter(stage, rng)
+        if capture:
+            stage.capture(capture)
+        return {
+            "seed": seed,
+            "state": stage.forest.hq.state(),
+            "mishaps": dict(sorted(mishaps.happened.items())),
+            "records": stage.records(),
+            "air": stage.air(),
+            "failures": list(dict.fromkeys(failures)),
+        }
