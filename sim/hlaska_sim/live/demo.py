@@ -20,10 +20,11 @@ from hlaska_server.hq import Hq
 from hlaska_server.log import EVERY_RUN
 from hlaska_server.problem import Problem
 from hlaska_server.runtime import Runtime
-from hlaska_sim import steps
+from hlaska_sim import steps, townsfolk
 from hlaska_sim.camp import Camp, Laptop
 from hlaska_sim.layout import HQ
 from hlaska_sim.live import wanderers
+from hlaska_sim.live.hands import Hands
 from hlaska_sim.live.lasting import LastingForest
 from hlaska_sim.live.script import Script
 from hlaska_sim.live.virtual_boxes import VirtualBoxes
@@ -36,9 +37,10 @@ OPENS_EMPTY = datetime.time(11)
 VISITORS_VILLAGE = "troskov"  # once the demo is open, scripted players leave it alone
 
 _FORMAT = 1
-_SET_UP_S = 600  # the boxes are hung this long before anything happens
+_SET_UP_S = 360  # the boxes are hung this long before anything happens
 _SAVE_EVERY_S = 1
 _WANDER_MS = (20_000, 70_000)
+_TRADE_MS = 120_000
 
 
 class Demo:
@@ -71,7 +73,8 @@ class Demo:
             await self._boxes.start()
             if not self._empty:
                 self._book_script()
-                self._book_wanderer()
+                self.clock.scheduler.after(_WANDER_MS[0], self._wander)
+                self.clock.scheduler.after(_TRADE_MS, self._trade)
             self._save(ahead=True)
             runtime.every(_SAVE_EVERY_S, lambda: self._save(ahead=self.clock.running))
             self.clock.start()
@@ -80,6 +83,10 @@ class Demo:
             self.clock.stop()
             self._save()
             await self._boxes.stop()
+
+    @property
+    def _hands(self) -> Hands | None:
+        return self._boxes.hands if self._boxes else None
 
     def _read_bookmark(self) -> tuple[bool, int, int]:
         path = self._folder / BOOKMARK
@@ -119,6 +126,7 @@ class Demo:
                 if self._played < cue.at <= opens_at:
                     scheduler.run_until(cue.at * 1000)
                     self._play_cues(forest, cue.at)
+                    self._act(forest, townsfolk.next_step(hq, self._rng))
             scheduler.run_until(opens_at * 1000)
             for village in hq.state()["villages"].values():
                 if village["siege"]:
@@ -145,8 +153,8 @@ class Demo:
             self.clock.scheduler.at(at * 1000, functools.partial(self._on_cue, at))
 
     def _on_cue(self, at: int) -> None:
-        if self._boxes and self._boxes.hands:
-            self._play_cues(self._boxes.hands.forest, at)
+        if self._hands:
+            self._play_cues(self._hands.forest, at)
 
     def _play_cues(self, forest: LastingForest, at: int) -> None:
         self._played = at
@@ -155,19 +163,21 @@ class Demo:
             if cue.at == at:
                 self._act(forest, cue.step.text)
 
-    def _book_wanderer(self) -> None:
-        self.clock.scheduler.after(self._rng.randint(*_WANDER_MS), self._wander)
-
     def _wander(self) -> None:
-        self._book_wanderer()
-        hands = self._boxes.hands if self._boxes else None
+        self.clock.scheduler.after(self._rng.randint(*_WANDER_MS), self._wander)
+        hands = self._hands
         text = wanderers.next_step(self.hq.state(), self.hq.setup, self._rng)
         if hands and text and VISITORS_VILLAGE not in text.split():
             self._act(hands.forest, text)
 
-    def _act(self, forest: LastingForest, text: str) -> None:
-        hands = self._boxes.hands if self._boxes else None
-        with contextlib.suppress(Problem):  # a visitor has removed its site or its player
-            step = steps.read_for(forest, text)
+    def _trade(self) -> None:
+        self.clock.scheduler.after(_TRADE_MS, self._trade)
+        if self._hands:
+            self._act(self._hands.forest, townsfolk.next_step(self.hq, self._rng))
+
+    def _act(self, forest: LastingForest, text: str | None) -> None:
+        hands = self._hands
+        with contextlib.suppress(Problem):  # nothing to do, or a visitor removed its player
+            step = steps.read_for(forest, text or "")
             if not (hands and hands.in_hand(step.site)):
                 steps.act(forest, step)
