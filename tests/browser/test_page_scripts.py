@@ -39,6 +39,18 @@ def test_a_lost_answer_keeps_the_input_and_the_retry_counts_once(page):
         expect(page.locator("form .notice")).to_have_text("<b>not</b> below zero")
 
 
+def test_a_view_can_be_watched_from_within_anothers_update(page):
+    nested = """async () => {
+      const { watch } = await import("/static/live.js");
+      const show = () => (document.querySelector("main").textContent = "both");
+      watch("tally:first", () => watch("tally:second", show));
+    }"""
+    with serving(Tally().app) as served:
+        page.goto(served.url + "/tally")
+        page.evaluate(nested)
+        expect(page.locator("main")).to_have_text("both")
+
+
 def test_a_page_says_when_it_is_cut_off_and_reconnects_by_itself(page):
     tally = Tally()
     with serving(tally.app) as served:

@@ -44,11 +44,11 @@ class Served:
     def client(self, role=None, nation=None):
         """The laptop itself, or with a role a phone that has scanned that role's QR code."""
         headers = {"host": LAN_HOST} if role else {}
-        if role and role != Role.STRANGER:
-            headers["cookie"] = f"{INVITE_COOKIE}={self.secret(role, nation)}"
         client = httpx.Client(
             base_url=self.url, headers=headers, trust_env=False, verify=False, timeout=30
         )
+        if role and role != Role.STRANGER:
+            client.cookies.set(INVITE_COOKIE, self.secret(role, nation))
         self.clients.append(client)
         return client
 

@@ -1,29 +1,25 @@
 """The example game behind the web app, on a clock that stands still until a test moves it."""
 
 from contextlib import contextmanager
-from datetime import datetime
 
 from hlaska_server import folder
 from hlaska_server.hq import Hq
 from hlaska_server.web import create_app
+from support.game import at
 from support.web import serving
-
-
-def day_one(time):
-    return int(datetime.fromisoformat(f"2027-05-01T{time}+02:00").timestamp())
 
 
 @contextmanager
 def served_example(path, time="13:10", lan=False):
     """The server also has `enter("VERB SITE PLAYER", ...)` and `set_time("HH:MM")`."""
     folder.create_example(path)
-    now = [day_one(time)]
+    now = [at(time)]
 
     def make_app():
         return create_app(Hq(path, lambda: now[0] * 1000, durable=False), lan=lan)
 
     def set_time(time):
-        now[0] = day_one(time)
+        now[0] = at(time)
         served.call(served.web.live.changed)
 
     with serving(make_app) as served:

@@ -8,13 +8,13 @@ const RETRY_MS = 1000;
 const watchers = new Map();
 const latest = new Map();
 const banner = document.getElementById("cut-off");
-let source, timer;
+let source, connecting, silence;
 let heardAt = new Date();
 let staysAwake = false;
 
 function connectIn(delay) {
-  clearTimeout(timer);
-  timer = setTimeout(connect, delay);
+  clearTimeout(connecting);
+  connecting = setTimeout(connect, delay);
 }
 
 function showCutOff(isCutOff) {
@@ -38,8 +38,8 @@ async function lost() {
 }
 
 function expectNews() {
-  clearTimeout(timer);
-  timer = setTimeout(lost, SILENCE_MS);
+  clearTimeout(silence);
+  silence = setTimeout(lost, SILENCE_MS);
 }
 
 function heard() {
@@ -50,7 +50,8 @@ function heard() {
 
 function connect() {
   source?.close();
-  clearTimeout(timer);
+  clearTimeout(connecting);
+  clearTimeout(silence);
   if (!watchers.size || (document.hidden && !staysAwake)) return;
   const query = new URLSearchParams([...watchers.keys()].map((view) => ["view", view]));
   source = new EventSource(`/api/stream?${query}`);

@@ -46,6 +46,6 @@ watch(
     drawCaver(overview);
     drawLink(overview);
   },
-  { hidden: !audience },
+  { hidden: !audience }, // An alert must sound from a background tab too.
 );
 watch(`feed${audience}`, drawFeed);

@@ -21,7 +21,7 @@ export function showSieges(element, map) {
   const list = el("div.stack");
   const spoken = el("p.unseen", { role: "alert" });
   const mute = el("button.small.mute", { type: "button", hidden: true }, icon("sound"), t("map.sound_off"));
-  element.append(spoken, list, mute);
+  element.append(spoken, mute, list);
   const title = document.title;
   let alerts = [];
 

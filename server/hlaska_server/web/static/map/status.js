@@ -28,9 +28,11 @@ export function drawStatus(element, overview, clock) {
 
 const battleTime = ({ siege }) => seconds(siege.battle_at);
 
-/** The besieged villages, next battle first. */
+/** The besieged villages, those with an alert first, then by the battle's time. */
 export const besieged = (overview) =>
-  overview.sites.filter((site) => site.siege).sort((a, b) => battleTime(a) - battleTime(b));
+  overview.sites
+    .filter((site) => site.siege)
+    .sort((a, b) => b.siege.alert - a.siege.alert || battleTime(a) - battleTime(b));
 
 export function drawSiege(element, site, nations, clock) {
   const { siege } = site;
