@@ -51,6 +51,13 @@ def _is_too_large_for_a_guest(request: Request) -> bool:
     return unknown or int(length) > GUEST_BODY_BYTES
 
 
+def _caching(path: str) -> str:
+    if not path.startswith(("/static/", "/leaflet/")):
+        return "no-store"
+    # Chromium would ask again for each icon that it draws, and draw none while cut off.
+    return "max-age=86400" if path.endswith(".svg") else "no-cache"
+
+
 def identify(request: Request) -> Visitor:
     """A QR code outranks the laptop, so that an organiser can see what a role sees."""
     web: Web = request.app.state.web
@@ -72,8 +79,7 @@ class Gate:
                 headers = MutableHeaders(scope=message)
                 for name, value in _HEADERS.items():
                     headers.setdefault(name, value)
-                is_static = scope["path"].startswith(("/static/", "/leaflet/"))
-                headers.setdefault("cache-control", "no-cache" if is_static else "no-store")
+                headers.setdefault("cache-control", _caching(scope["path"]))
             await send(message)
 
         request = Request(scope)
