@@ -15,7 +15,8 @@ from hlaska_server.towns import income, kinds, market, realm, rules
 from hlaska_server.towns.income import Reward
 from hlaska_server.towns.tables import BuildingKind, Price, Tables, Ware
 from hlaska_server.towns.town import KING, after
-from support.town import ASH, BRAN, Played, at, two_days
+from support.game import at
+from support.town import ASH, BRAN, Played, two_days
 
 
 def test_the_tables_name_what_the_wire_numbers():

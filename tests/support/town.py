@@ -1,8 +1,5 @@
 """One town under the rules alone, with the rule book's schedule and no HQ."""
 
-from datetime import datetime
-from zoneinfo import ZoneInfo
-
 from hlaska_core.players import ref
 from hlaska_core.records import Record
 from hlaska_core.settings import Settings
@@ -10,13 +7,9 @@ from hlaska_core.town import BUILDINGS, WARES
 from hlaska_server.towns import income, kinds, rules
 from hlaska_server.towns.tables import Tables
 from hlaska_server.towns.town import Charter, Town, after
+from support.game import at
 
 ASH, BRAN = ref(1, 1), ref(2, 1)
-
-
-def at(time, day=1):
-    hour, minute = map(int, time.split(":"))
-    return int(datetime(2027, 5, day, hour, minute, tzinfo=ZoneInfo("Europe/Prague")).timestamp())
 
 
 def two_days(**more):

@@ -142,15 +142,20 @@ class Desk:
             "older_entries": max(0, len(shown) - _LOG_ROWS),
         }
 
-    def _lapses_at(self, village: str) -> int:
-        """V4: the end of this period, unless the oldest payout is carried over it."""
+    def _payout(self, village: str, due: Json) -> Json:
+        """V4: it lapses with this period, unless the oldest payout is carried over that."""
         settings = self._charter.settings
-        period = schedule.period_at(settings, self._now)
-        paid_through = self._game.story(self._game.site_number(village)).state().paid_through
-        if not period or 0 < settings.carry_periods >= period - paid_through:
-            return 0
-        day_end = schedule.day_end(settings, schedule.day_at(settings, self._now))
-        return min(schedule.period_start(settings, period + 1) or day_end, day_end)
+        period = schedule.periods_begun(settings, self._now)
+        unpaid = period - self._game.story(self._game.site_number(village)).state().paid_through
+        day = schedule.day_at(settings, self._now)
+        if not day:
+            return {"uncollected": None, "lapses_at": None}
+        # `due` is also empty in a pause and, by a setting, in a siege.
+        uncollected = bool(due) or unpaid > 0
+        lapses = uncollected and not 0 < settings.carry_periods >= unpaid
+        day_end = schedule.day_end(settings, day)
+        end = min(schedule.period_start(settings, period + 1) or day_end, day_end)
+        return {"uncollected": uncollected, "lapses_at": self._setup.iso(end if lapses else 0)}
 
     def _villages(self, state: Json) -> Json:
         ours, sieges = [], []
@@ -160,14 +165,8 @@ class Desk:
                 shown = {key: siege[key] for key in ("id", "battle_at", "overdue")}
                 sieges.append(shown | {"village": id, "name": name, "attackers": siege["nation"]})
             if village["nation"] == self._nation:
-                ours.append(
-                    {
-                        "name": name,
-                        "uncollected": bool(village["due"]),
-                        "lapses_at": self._setup.iso(self._lapses_at(id) if village["due"] else 0),
-                        "silent": bool(state["boxes"].get(id, {}).get("silent")),
-                    }
-                )
+                silent = bool(state["boxes"].get(id, {}).get("silent"))
+                ours.append({"name": name, "silent": silent} | self._payout(id, village["due"]))
         ours.sort(key=lambda village: not village["uncollected"])
         return {"villages": ours, "sieges": sorted(sieges, key=lambda siege: siege["battle_at"])}
 

@@ -97,7 +97,7 @@ def _star_water(game: "Game", realm: Realm) -> Json:
         for story in game.stories("town").values()
         for happening in story.counted()
         if (record := happening.record).kind == kinds.BUILD
-        and record.at >= realm.counted_at
+        and record.at > realm.counted_at
         and kinds.is_readable(record)
     )
     left = None if realm.star_water is None else max(0, realm.star_water - used)

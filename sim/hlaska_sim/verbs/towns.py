@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from hlaska_core import schedule
 from hlaska_core.town import BUILDINGS, WARES
 from hlaska_server.hq import Hq
+from hlaska_server.setup import REALM
 from hlaska_server.towns import entries, income
 from hlaska_server.towns.entries import Entry
 from hlaska_server.towns.judges import charter_of, town_of
@@ -41,19 +42,23 @@ def _hand_out(hq: Hq, town: str) -> Result:
     return {**total}
 
 
+def _hobbits(hq: Hq, nation: str, site: int, outcome: str) -> Result:
+    return _enter(hq, REALM, action="hobbits", nation=nation, site=site, done=outcome == "done")
+
+
 def _at_hq(name: str, parameters: tuple[Parameter, ...], do: Callable[..., Result]) -> Verb:
     def act(forest: Forest, *args: Any) -> Result:
         result: Result = at_hq(forest, lambda hq: do(hq, *args))
         return result
 
-    return Verb(name, (TOWN, *parameters), act, act, site_kind="town")
+    return Verb(name, parameters, act, act, site_kind="town")
 
 
 def _verb(action: str, **fields: Parameter) -> Verb:
     def do(hq: Hq, town: str, *args: Any) -> Result:
         return _enter(hq, town, action=action, **dict(zip(fields, args, strict=True)))
 
-    return _at_hq(action, tuple(fields.values()), do)
+    return _at_hq(action, (TOWN, *fields.values()), do)
 
 
 VERBS = [
@@ -62,5 +67,7 @@ VERBS = [
     _verb("forge", artefact=ARTEFACTS),
     *(_verb(name) for name in ("consecrate", "egg", "nest", "hatch", "reading", "lair")),
     *(_verb(name, count=NUMBER) for name in ("tears", "feed", "blood", "award", "treasure")),
-    _at_hq("hand-out", (), _hand_out),
+    _at_hq("hand-out", (TOWN,), _hand_out),
+    _at_hq("hobbits", (TOWN, NUMBER, ("done", "declined")), _hobbits),
+    _at_hq("star-water", (NUMBER,), lambda hq, n: _enter(hq, REALM, action="star-water", count=n)),
 ]

@@ -1,5 +1,6 @@
 """The merchant's and the king's pages, HQ's page of the nations, and the tables' editor."""
 
+import json
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Query, Response
@@ -118,7 +119,9 @@ async def nations_page(visit: Visiting) -> Response:
 
 @router.get("/towns/tables", dependencies=[allow()], include_in_schema=False)
 async def tables_page(visit: Visiting) -> Response:
-    return visit.page("towns/tables.html", editor=editor.contents(visit.hq, visit.language))
+    # Jinja's own `tojson` would sort the tables' rows.
+    contents = json.dumps(editor.contents(visit.hq, visit.language))
+    return visit.page("towns/tables.html", editor=contents)
 
 
 @router.get("/towns/{town}/merchant", dependencies=[allow(Role.MERCHANT)], include_in_schema=False)

@@ -22,7 +22,9 @@ function sound(wanted) {
   if (wanted === Boolean(horn)) return;
   clearInterval(horn);
   horn = wanted && setInterval(blow, HORN_EVERY_MS);
-  if (wanted) blow();
+  if (!wanted) return;
+  blow();
+  scrollTo(0, 0);
 }
 
 // A battle that is moved is news again, so its time is part of the name.
@@ -84,6 +86,7 @@ function purseCard(desk) {
 
 function villagesCard({ view: { villages, now } }) {
   function status({ uncollected, lapses_at }) {
+    if (uncollected === null) return null;
     if (!uncollected) return el("span.badge.good", icon("tick"), t("king.villages.collected"));
     return el("span.badge.warn", icon("hourglass"), lapses_at ? t("king.villages.lapses", { time: when(lapses_at, now) }) : t("king.villages.waiting"));
   }

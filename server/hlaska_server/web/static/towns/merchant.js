@@ -24,7 +24,7 @@ function dueCard(desk) {
       el("span", el("b", who), goods(basket)),
       handed
         ? el("span.done", { role: "img", "aria-label": t("merchant.due.tick", { who }) }, icon("tick"))
-        : el("button.big.primary", { "aria-label": t("merchant.due.tick", { who }), disabled: waits, onclick: tick }, icon(waits ? "hourglass" : "tick")),
+        : el("button.big", { "aria-label": t("merchant.due.label", { who }), disabled: waits, onclick: tick }, t(waits ? "merchant.due.waits" : "merchant.due.button")),
     );
   }
   const { due } = desk.view;

@@ -12,7 +12,7 @@ export function stuffIcon(stuff) {
 }
 
 export const amount = (stuff, n) =>
-  t(`${hasText(`towns.amount.${stuff}`) ? "towns" : "common"}.amount.${stuff}`, { n });
+  t(`${hasText(`towns.amount.${stuff}`) ? "towns" : "common"}.amount.${stuff}`, { n }).replace(" ", "\u00a0");
 
 export const present = (basket) => Object.entries(basket).filter(([, n]) => n > 0);
 
