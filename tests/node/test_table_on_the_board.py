@@ -11,6 +11,7 @@ from hlaska_sim.stores import MemoryStore
 from support.emulated import outposts, started, visit  # noqa: F401
 from support.table_evening import Hands, play_heroscape, play_soumrak
 
+TABLE_HEAP_BYTES = 192 * 1024
 PLAYERS = {"elves-1": "Sova", "humans-1": "Liška", "arnor-1": "Jezevec"}
 SETUP = {"language": "en", "players": {id: {"name": name} for id, name in PLAYERS.items()}}
 
@@ -20,7 +21,14 @@ class BoardHands(Hands):
         self.post, self.box = post, post.box
 
     def press(self, key):
-        self.box.press(key, hold_ms=60)
+        """Holds the key until it beeps: the box does not scan its keys while it writes flash."""
+        circuit = self.box.circuit
+        heard = len(circuit.tones)
+        circuit.keypad.closed.add(key)
+        self.box.run_until(lambda: len(circuit.tones) > heard, 30_000, 20)
+        circuit.keypad.closed.clear()
+        busy = "board.buzzer.playing() or bool(board.keypad.held)"
+        self.box.run_until(lambda: not self.box.peek(busy), 30_000, 60)
 
     def tap(self, card):
         self.box.tap(self.post.card(list(PLAYERS)[card - 1]), hold_ms=400)
@@ -34,7 +42,8 @@ class BoardHands(Hands):
         started(self.post)
 
     def restart_by(self, keys):
-        self.keys(keys)
+        *first, last = keys.split()
+        self.keys(" ".join(first)).box.press(last)
         self.box.run(3000)
 
 
@@ -50,6 +59,7 @@ def test_a_whole_game_with_a_power_cut_leaves_the_village_untouched(outposts, pl
     visit(post, "elves-1")
     village = post.box.peek(digest)
     post.box.tap(post.card("staff-1"))
+    sites_heap, post.box.processor.heap_bytes = post.box.processor.heap_bytes, TABLE_HEAP_BYTES
     hands.keys("menu 6 2").see("radio goes off").restart_by("ok")
     files, journal, frames = site_files(post), post.journal(), len(post.air.transmissions)
 
@@ -57,6 +67,7 @@ def test_a_whole_game_with_a_power_cut_leaves_the_village_untouched(outposts, pl
 
     assert site_files(post) == files
     assert "box" not in [sent.by for sent in post.air.transmissions[frames:]]
+    post.box.processor.heap_bytes = sites_heap
     hands.restart_by("menu 6 ok")
     assert post.box.peek(digest) == village
     assert post.box.peek("board.box.page is board.box.home")
@@ -89,12 +100,11 @@ def long_heroscape(store):
 
 
 def test_a_long_game_of_six_resumes_and_undoes_within_the_heap(outposts):  # noqa: F811
-    post = outposts(setup=SETUP)
+    post = outposts(setup=SETUP, heap_bytes=TABLE_HEAP_BYTES)
     files = long_heroscape(MemoryStore({TABLE_FILE: b"1"}))
     assert sum(data.count(b"\n") for name, data in files.items() if PREFIX in name) > 2000
     post.box.flash.put({f"{DATA_FOLDER}/{name}": data for name, data in files.items()})
     hands = BoardHands(started(post))
-    hands.see("16. Markers").keys("ok back menu 4 back back ok")
-    post.box.run(10_000)
+    hands.see("16. Markers").keys("ok back menu 4 back back")
+    hands.keys("ok")
     hands.see("15. Round end")
-    print(post.box.heap_used())

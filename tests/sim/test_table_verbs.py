@@ -6,7 +6,7 @@ from support.game import playing
 
 @pytest.fixture
 def stage():
-    with playing("17:00") as stage:
+    with playing("17:00", links=("hq troskov lomna",)) as stage:
         yield stage
 
 
