@@ -98,7 +98,7 @@ class Connection:
                 return
             pause_s = _FIRST_RETRY_S if self._trouble == "" else min(pause_s * 2, _LAST_RETRY_S)
             self._tell(trouble)
-            self._stopping.wait(pause_s)
+            self._stopping.wait(pause_s if url else _FIRST_RETRY_S)  # asking for it costs nothing
 
     def _tell(self, trouble: str) -> None:
         if trouble != self._trouble:
