@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any, Literal
 
+from hlaska_server.imports.text import tidy
 from hlaska_server.preparing.naming import Ids
 from hlaska_server.problem import Problem
 from hlaska_server.setup import Setup
@@ -56,7 +57,8 @@ def saving(setup: Setup, part: Part, id: str | None, fields: dict[str, Any]) -> 
     """Changes those fields of a nation, site or player; with no id, adds one."""
     old = existing(setup, part, id).model_dump() if id else {}
     new = old | fields
-    name = str(new.get("name", "")).strip()
+    name = tidy(str(new.get("name") or ""))
+    fields = fields | {"name": name}
     if not name:
         raise TextProblem("setup.needs_name")
     for other_id, other in getattr(setup, part).items():

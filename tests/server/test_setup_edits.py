@@ -1,0 +1,191 @@
+import base64
+
+import pytest
+from meshtastic.protobuf.apponly_pb2 import ChannelSet
+from meshtastic.protobuf.config_pb2 import Config
+
+from hlaska_core.lora import PRESETS, REGIONS, Modem
+from hlaska_server.hq import Hq
+from hlaska_server.preparing.channel_link import channel_link
+from hlaska_server.preparing.editing import OBJECTIONS
+from hlaska_server.rules import Rules
+from hlaska_server.texts import LANGUAGES, translate
+from support.brought_files import quartered
+from support.web_game import served_example
+
+DAY = {"date": "2027-05-01", "start": "09:00", "end": "18:00"}
+PLAYERS, SITES = "/api/setup/list/players", "/api/setup/list/sites"
+PAGES = [
+    "/setup",
+    *(f"/setup/{tab}" for tab in ("days", "nations", "players", "sites", "map", "rules")),
+    *(f"/setup/{tab}" for tab in ("radio", "cards", "rehearsal")),
+    *(f"/print/{sheet}" for sheet in ("labels", "guides", "logs")),
+]
+
+
+@pytest.fixture
+def served(tmp_path):
+    with served_example(tmp_path / "game") as served:
+        client = served.client()
+
+        def do(method, url, body=None, status=200, **more):
+            answer = client.request(method, url, json=body, **more)
+            assert answer.status_code == status, answer.text
+            return answer.json() if url.startswith("/api") else answer
+
+        served.do = do
+        yield served
+
+
+def test_every_page_shows_names_as_text_in_both_languages(served):
+    name = "<b>'\"=1+1"
+    served.do("PATCH", "/api/setup", {"name": name})
+    served.do("PATCH", "/api/setup/list/nations/elves", {"name": name, "name_cs": None})
+    served.do("POST", PLAYERS, {"name": name, "staff": True})
+    served.do("POST", SITES, {"name": name + "2", "cp": "staff-6", "quest": name})
+    for path in PAGES:
+        for language in LANGUAGES:
+            html = served.do("GET", f"{path}?lang={language}").text
+            assert "&lt;b&gt;&#39;&#34;=1+1" in html
+            assert "<b>'" not in html
+
+
+def test_every_rule_setting_has_a_field_and_a_placeholder_stays_flagged_until_confirmed(served):
+    html = served.do("GET", "/setup/rules").text
+    assert [name for name in Rules.model_fields if f'name="{name}"' not in html] == []
+    assert html.count("/api/setup/confirm") == 2
+    served.do("POST", "/api/setup/rules", {"siege_wood": 5, "village_yield": 6})
+    assert served.do("GET", "/setup/rules").text.count("/api/setup/confirm") == 1
+    served.do("POST", "/api/setup/confirm", {"name": "rules.caver_xp"})
+    assert "/api/setup/confirm" not in served.do("GET", "/setup/rules").text
+    assert "Take 5 wood" in served.do("GET", "/print/guides").text
+
+
+def test_P1_a_late_start_moves_periods_pvp_and_threat_once(served):
+    served.set_time("11:10")
+    shift = {"start": "09:00", "minutes": 20}
+    served.do("POST", "/api/setup/days/0/shift", shift)
+    served.do("POST", "/api/setup/days/0/shift", shift, status=409)
+    state = served.do("GET", "/api/state")
+    assert (state["period"], state["pvp"]) == (1, False)
+    first, second = served.do("GET", "/api/setup")["days"]
+    assert (first["end"], first["threat"][1]) == ("18:00:00", ["12:20:00", 2])
+    assert second["start"] == "09:00:00"
+
+
+def test_a_new_first_date_takes_the_other_days_along(served):
+    form = DAY | {"date": "2027-06-05", "periods": "9, 12.30", "threat": "9:00 +1; 13:00+3"}
+    served.do("PUT", "/api/setup/days/0", form)
+    first, second = served.do("GET", "/api/setup")["days"]
+    assert (first["periods"], second["date"]) == (["09:00:00", "12:30:00"], "2027-06-06")
+    assert first["threat"] == [["09:00:00", 1], ["13:00:00", 3]]
+
+
+def test_each_objection_of_the_setup_is_said_in_czech(served):
+    served.call(served.hq.provision, "lomna")
+    threats = [[f"{hour:02}:00", 1] for hour in range(20)]
+    patches = {
+        "day_ends_early": {"days": [DAY | {"end": "08:00"}]},
+        "periods_out_of_order": {"days": [DAY | {"periods": ["10:00"]}]},
+        "threats_out_of_order": {"days": [DAY | {"threat": threats[1::-1]}]},
+        "days_out_of_order": {"days": [DAY, DAY]},
+        "too_many_periods": {"rules": {"period_minutes": 15}},
+        "too_many_threats": {"days": [DAY | {"threat": threats}]},
+        "too_many_nations": {"nations": {id: {"name": id} for id in "abc"}},
+        "player_needs_nation": {"players": {"elves-1": {"nation": None}}},
+        "cp_not_staff": {"sites": {"troskov": {"cp": "elves-1"}}},
+        "preset_too_wide": {"radio": {"preset": "SHORT_TURBO"}},
+        "silent_too_soon": {"radio": {"silent_minutes": 4}},
+        "no_such_zone": {"zone": "Arnor"},
+        "site_in_use": {"sites": {"lomna": None}},
+    }
+    assert set(patches) == set(OBJECTIONS.values())
+    for key, patch in patches.items():
+        answer = served.do("PATCH", "/api/setup?lang=cs", patch, status=400)
+        assert answer["detail"] == translate("cs", f"setup.objection.{key}")
+
+
+def test_a_latecomer_is_added_once_and_a_lost_card_blocked_once(served):
+    served.do("POST", PLAYERS, {"name": "Opozdilec", "nation": "elves"})
+    served.do("POST", PLAYERS, {"name": "opozdilec ", "nation": "elves"}, status=409)
+    for _ in range(2):
+        served.do("POST", f"{PLAYERS}/elves-31/block", {"generation": 0})
+    assert served.hq.setup.players["elves-31"].generation == 1
+    served.do("DELETE", f"{PLAYERS}/elves-31", status=409)
+
+
+def test_a_removed_cp_leaves_villages_without_one(served):
+    served.do("DELETE", f"{PLAYERS}/staff-1")
+    assert "3 villages have no CP" in served.do("GET", "/setup").text
+
+
+def test_pins_keep_their_spot_when_a_picture_is_placed_and_unplaced(served):
+    served.do("POST", "/api/setup/map", files={"file": quartered()})
+    served.do("POST", SITES, {"name": "Mlýn"})
+    served.do("PUT", "/api/setup/map/pins/mlyn", {"x": 0.5, "y": 0.5})
+    corners = [{"x": 0, "y": 0, "position": "49.44N 17.86E"}, {"x": 1, "y": 1}]
+    corners[1]["position"] = "https://mapy.com/z?source=coor&id=17.9%2C49.42"
+    served.do("PUT", "/api/setup/map/points", corners)
+    mill = served.hq.setup.sites["mlyn"]
+    assert (mill.lat, mill.lon) == pytest.approx((49.43, 17.88), abs=1e-5)
+    picture = served.do("GET", f"/map/{served.hq.setup.map.picture}")
+    assert picture.headers["content-type"] == "image/webp"
+    served.do("PATCH", f"{SITES}/mlyn", {"position": "49.42, 17.9"})
+    served.do("DELETE", "/api/setup/map/points")
+    assert served.hq.setup.map.bounds is None
+    assert served.hq.setup.sites["mlyn"].pin == pytest.approx((1, 1))
+
+
+def test_a_bad_picture_leaves_the_map_and_only_pictures_are_served(served):
+    served.do("POST", "/api/setup/map", status=400, files={"file": b"%PDF-1.7"})
+    assert served.hq.setup.map.picture == "map.svg"
+    for name in ("keys.json", "..%5Ckeys.json", "..%2Fkeys.json"):
+        served.do("GET", f"/map/{name}", status=404)
+
+
+def test_a_rehearsal_leaves_no_record_and_asks_before_interrupting_the_game(served):
+    served.enter("found lomna dwarves-1")
+    wish = {"day": 2, "time": "11:00", "boxes": "real"}
+    served.do("POST", "/api/setup/rehearsal", wish, status=409)
+    served.do("POST", "/api/setup/rehearsal", wish | {"despite_game": True})
+    served.enter("found troskov elves-1")
+    served.do("POST", "/api/setup/rehearsal/skip", {"minutes": 120})
+    state = served.do("GET", "/api/state")
+    assert (state["period"], state["villages"]["lomna"]["nation"]) == (8, None)
+    served.do("DELETE", "/api/setup/rehearsal")
+    served.do("POST", "/api/setup/rehearsal/skip", {"minutes": 120}, status=409)
+    villages = served.do("GET", "/api/state")["villages"]
+    assert (villages["troskov"]["nation"], villages["lomna"]["nation"]) == (None, "dwarves")
+    assert served.do("GET", "/api/state")["now"] == "2027-05-01T13:10:00+02:00"
+
+
+def test_next_year_has_this_setup_with_fresh_keys_and_no_children_or_history(served, tmp_path):
+    served.enter("found lomna dwarves-1")
+    served.do("POST", "/api/setup/rules", {"siege_wood": 5})
+    served.do("POST", f"{PLAYERS}/staff-1/block", {"generation": 0})
+    wish = {"name": "../Ovčina 31", "date": "2028-05-06"}
+    served.do("POST", "/api/setup/next-year", wish)
+    served.do("POST", "/api/setup/next-year", wish, status=409)
+    new, old = Hq(tmp_path / "ovcina-31-2028"), served.hq
+    assert (new.setup.sites, new.setup.rules) == (old.setup.sites, old.setup.rules)
+    assert [str(day.date) for day in new.setup.days] == ["2028-05-06", "2028-05-07"]
+    assert {(p.staff, p.generation) for p in new.setup.players.values()} == {(True, 0)}
+    assert new.keys.cards.secret != old.keys.cards.secret
+    assert new.feed() == []
+    assert (new.folder / "map/map.svg").is_file()
+    new.close()
+
+
+@pytest.mark.parametrize("region", REGIONS)
+def test_the_staff_channel_link_is_read_by_the_official_classes(region):
+    for preset in PRESETS if region == "US" else ["LONG_FAST"]:
+        modem = Modem(region, preset, "Hlaska")
+        link = channel_link("HlaskaStaff", bytes(range(16)), modem, 3)
+        found = ChannelSet.FromString(base64.urlsafe_b64decode(link.split("/e/#")[1] + "=="))
+        [channel], lora = found.settings, found.lora_config
+        assert (channel.name, channel.psk) == ("HlaskaStaff", bytes(range(16)))
+        assert Config.LoRaConfig.RegionCode.Name(lora.region) == region
+        assert Config.LoRaConfig.ModemPreset.Name(lora.modem_preset) == preset
+        assert (lora.use_preset, lora.tx_enabled, lora.hop_limit) == (True, True, 3)
+        tuned_hz = REGIONS[region][0] + (lora.channel_num - 0.5) * modem.bandwidth_hz
+        assert tuned_hz == modem.frequency_hz
