@@ -58,6 +58,7 @@ class Hq(Entries):
         self.store = GameStore(folder, self.clock, durable, random_bytes)
         self._listeners: list[Listener] = []
         self.gateways: dict[str, Status] = {}
+        self.last_backup: dict[str, str | None] = {"at": None, "error": None}  # the automatic one
         self._start_link()
         self.store.on_change = self._changed
 
@@ -135,6 +136,7 @@ class Hq(Entries):
             "rehearsal": run.rehearsal,
             "restored_at": self.setup.iso(run.restored.at) if run.restored else None,
             "boxes_clock_ahead_s": self.clock.boxes_ahead_s(),
+            "backup": self.last_backup,
             "disk_error": self.store.disk_error or None,
         }
 

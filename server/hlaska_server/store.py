@@ -21,6 +21,7 @@ from hlaska_server.run import Restore, Run
 
 REKEYED = "rekeyed"  # the kind of row that says: read the keys again
 _CHANGE_NUMBER = "change_number"
+_ALARM_MS = 180_000
 _NUMBERS_BEGAN = 1_700_000_000
 
 
@@ -39,7 +40,8 @@ class GameStore:
         if not (folder / log.FILE).is_file():
             raise Problem(f"{folder / log.FILE} is missing; restore it from a backup")
         self.log = Log(folder / log.FILE, durable)
-        self.disk_error = ""  # until a write succeeds again
+        self.disk_error = ""
+        self._failed_ms = 0
         self.on_change: Callable[[list[Happening]], None] = lambda happenings: None
         self.orders = 0  # counts the rows that are not a box's records
         self.reload()
@@ -53,19 +55,19 @@ class GameStore:
         self.clock.set_offset(self.run.clock_offset_s)
         self.clock.forget()
         self.game = Game()
-        self._last_row = 0
+        self.last_row = 0
         self.orders += 1
         for row in self.log.rows(self.run.id):
             self.game.take(row)
-            self._last_row = row.id
+            self.last_row = row.id
         self.on_change([])
 
     def refresh(self) -> None:
         """Takes the rows that are new, whoever wrote them."""
-        rows = list(self.log.rows(self.run.id, self._last_row))
+        rows = list(self.log.rows(self.run.id, self.last_row))
         happenings = []
         for row in rows:
-            self._last_row = row.id
+            self.last_row = row.id
             self.orders += row.kind != log.RECORD
             if row.kind == run.KIND:
                 if row.data()["id"] != self.run.id:
@@ -89,11 +91,16 @@ class GameStore:
                 self.refresh()
                 yield
         except CannotStore as error:
-            self.disk_error = str(error)
+            self.disk_error, self._failed_ms = str(error), self.clock.ticks_ms()
             self.on_change([])
             raise
-        self.disk_error = ""
+        before = self.last_row
         self.refresh()
+        # A full disk still takes a write that needs no new page, which proves nothing.
+        recovered = self.last_row > before or self.clock.ticks_ms() - self._failed_ms > _ALARM_MS
+        if self.disk_error and recovered:
+            self.disk_error = ""
+            self.on_change([])
 
     def append(self, kind: str, data: object, key: str | None = None, shared: bool = False) -> int:
         return self.log.append(

@@ -1,0 +1,58 @@
+"""Automatic backups, to the set-up's `backup_folder`."""
+
+import asyncio
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from hlaska_server import backup
+from hlaska_server.hq import Hq
+from hlaska_server.problem import Problem
+
+if TYPE_CHECKING:
+    from hlaska_server.runtime import Runtime
+
+_LOOK_S = 15
+GAP_MS = 300_000
+KEPT = 48
+_LABEL = "auto-"
+
+
+def _back_up(folder: Path, game_id: str, to: Path) -> None:
+    # Making the folder would hide that the stick is not plugged in.
+    if not to.is_dir():
+        raise Problem(f"the backup folder {to} is not there; plug the stick in")
+    backup.make(folder, to, _LABEL)
+    try:
+        for old in sorted(to.glob(f"hlaska-{game_id}-{_LABEL}*.zip"))[:-KEPT]:
+            old.unlink()
+    except OSError as error:
+        raise Problem(f"cannot remove old backups in {to}: {error.strerror}") from None
+
+
+class Backups:
+    def __init__(self, hq: Hq) -> None:
+        self._hq = hq
+        self._saved: tuple[str, int] | None = None  # where to, and the log's last row
+        self._saved_ms = 0
+
+    async def look(self) -> None:
+        """Backs up if the log has grown and the last time is five minutes ago."""
+        hq, now_ms = self._hq, self._hq.clock.ticks_ms()
+        to, row = hq.setup.backup_folder, hq.store.last_row
+        if not to:
+            hq.last_backup = {"at": None, "error": None}
+            return
+        too_soon = self._saved and self._saved[0] == to and now_ms - self._saved_ms < GAP_MS
+        if too_soon or self._saved == (to, row):
+            return
+        try:
+            await asyncio.to_thread(_back_up, hq.folder, hq.keys.game_id, Path(to).expanduser())
+        except Problem as problem:
+            hq.last_backup = hq.last_backup | {"error": str(problem)}
+            raise
+        self._saved, self._saved_ms = (to, row), now_ms
+        hq.last_backup = {"at": hq.setup.iso(hq.now()), "error": None}
+
+
+def start(runtime: "Runtime") -> None:
+    runtime.every(_LOOK_S, Backups(runtime.hq).look)
