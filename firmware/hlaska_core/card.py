@@ -1,8 +1,8 @@
 """What HQ writes on an NTAG card, from page 4. The MAC covers the UID, so a copy fails."""
 
 from hlaska_core import players
-from hlaska_core.signing import MAC_BYTES, Forged, Key
-from hlaska_core.wire import Malformed, Reader, put_fixed
+from hlaska_core.signing import MAC_BYTES, Key
+from hlaska_core.wire import Reader, put_fixed
 
 VERSION = 1
 FIRST_PAGE = 4
@@ -74,14 +74,15 @@ def decode(key: Key, uid: bytes, data: bytes) -> Card:
         raise BadCard("other_game")
     try:
         body = key.verify(_context(uid), data[:SIZE])
-    except (Forged, Malformed):
+        nickname = body[10:].rstrip(b"\0").decode()
+    except ValueError:
         raise BadCard("forged") from None
     reader = Reader(body, 5)
     number, flags, nation, generation = reader.fixed(2), reader.byte(), reader.byte(), reader.byte()
     return Card(
         number,
         nation,
-        body[10:].rstrip(b"\0").decode(),
+        nickname,
         generation,
         bool(flags & _STAFF),
         bool(flags & _HOBBIT),

@@ -37,6 +37,7 @@ class Ledger:
         self.state: Site = SITES[site_kind]()
         self._base = self.state
         self._recent: list[tuple[int, Record]] = []
+        self._holdings_crc: int | None = None
         self._settled = 0  # a state from HQ must be at least as new as this record
 
     def take(self, record: Record) -> None:
@@ -83,6 +84,7 @@ class Ledger:
         if not self.can_take(change):
             return
         what, subject, values = change[0], change[1], change[2:]
+        self._holdings_crc = None
         if what == changes.SETTING:
             self.settings = self.settings.changed(subject, values)
         elif what == changes.BLOCK:
@@ -144,9 +146,11 @@ class Ledger:
         return out
 
     def digest(self) -> int:
-        out = self._holdings()
+        if self._holdings_crc is None:
+            self._holdings_crc = binascii.crc32(self._holdings())
+        out = bytearray()
         put_varints(out, tuple(abs(value) for value in self.state.ints()))
-        return binascii.crc32(out) & 0xFFFF
+        return binascii.crc32(out, self._holdings_crc) & 0xFFFF
 
     def snapshot(self) -> bytes:
         out = self._holdings()

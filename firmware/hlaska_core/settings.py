@@ -123,16 +123,18 @@ class Settings:
         """A copy with the setting that `packed` describes. One that we do not know is ignored."""
         if number >= len(NAMES):
             return self
-        values = dict(self.__dict__)
         name = NAMES[number]
+        copy = Settings()
+        for known, value in self.__dict__.items():
+            setattr(copy, known, value)
         if isinstance(getattr(Settings, name), tuple):
             items: list[int] = []
             for step in packed:
                 items.append((items[-1] if items else 0) + unzigzag(step))
-            values[name] = tuple(items)
-        elif packed:
-            values[name] = packed[0]
-        return Settings(values)
+            setattr(copy, name, tuple(items))
+        elif packed and packed[0] != getattr(self, name):
+            setattr(copy, name, packed[0])
+        return copy
 
 
 def pairs(values: "tuple[int, ...]") -> "list[tuple[int, int]]":

@@ -25,6 +25,7 @@ _MARK = 0xA1  # the low half is the format's version
 _HEAD_BYTES = 5  # mark, length, number
 _SHORTEST_ENTRY = _HEAD_BYTES + 6 + 4
 _FILE_RECORDS = 128  # they fit one flash block
+_TAIL = 12
 _PREFIX = "journal-"
 _DAMAGED = Record(records.DAMAGED, 0)
 
@@ -122,6 +123,7 @@ class Journal:
         self._box = box
         self._checkpoint = f"ledger-{box:08x}"
         self._firsts = files(store).get(box, [1])
+        self._tail: list[Record] = []
         self.ledger = Ledger(site_kind)
         saved = store.read(self._checkpoint)
         if saved[:1] == bytes([_MARK]) and _checked(saved[:-4]) == saved:
@@ -129,11 +131,19 @@ class Journal:
         self._catch_up()
 
     def _catch_up(self) -> None:
-        for _, record in self.read(self.ledger.seq + 1):
-            self.ledger.take(record)
+        for _, record in read(self._store, self._box, self._firsts, self.ledger.seq + 1):
+            self._take(record)
+
+    def _take(self, record: Record) -> None:
+        self.ledger.take(record)
+        self._tail = self._tail[1 - _TAIL :] + [record]
 
     def read(self, first: int) -> "Iterator[tuple[int, Record]]":
-        return read(self._store, self._box, self._firsts, first)
+        """Most reports need only the last few records, and get them without a look at the flash."""
+        count = self.ledger.seq + 1 - first
+        if count > len(self._tail):
+            return read(self._store, self._box, self._firsts, first)
+        return enumerate(self._tail[len(self._tail) - count :], first)
 
     def append(self, batch: "list[Record]") -> bool:
         """Whether the records are on flash. They go in one write."""
@@ -149,7 +159,7 @@ class Journal:
             except OSError:
                 return False
         for record in batch:
-            self.ledger.take(record)
+            self._take(record)
         return True
 
     def is_untidy(self) -> bool:

@@ -94,11 +94,14 @@ class Forest:
             self._cards[which] = uid, self.hq.card_bytes(player, uid)
         return self._cards[which]
 
+    def spare_store(self, site: str) -> "Store":
+        return MemoryStore()
+
     def swap(self, site: str) -> None:
         old = self.box(site)
         old.power(False)
         self.retired.append(old)
-        self.boxes[site] = self._hang(site, MemoryStore())
+        self.boxes[site] = self._hang(site, self.spare_store(site))
         self.boxes[site].on_change = old.on_change
 
     def every_box(self) -> list[VirtualBox]:
