@@ -10,6 +10,7 @@ import machine
 from hlaska_core import card
 from hlaska_node.board.panel import Panel
 from hlaska_node.board.reader import GONE, Reader
+from hlaska_node.drivers.battery import Battery, percent
 from hlaska_node.drivers.buzzer import Buzzer
 from hlaska_node.drivers.ds3231 import DS3231
 from hlaska_node.drivers.pn532 import CardGone
@@ -33,6 +34,25 @@ def set_clock(seconds: int) -> "int | None":
 
 def read_clock() -> "int | None":
     return DS3231().read()
+
+
+def battery_percent() -> "int | None":
+    millivolts = Battery().millivolts()
+    return millivolts and percent(millivolts)
+
+
+def radio_answers() -> bool:
+    """It only listens, since no antenna may be fitted."""
+    from hlaska_core.lora import Modem
+    from hlaska_node.drivers.sx1262 import SX1262
+
+    chip = SX1262()
+    try:
+        chip.start(Modem("EU_868", "LONG_FAST", ""))
+        chip.channel_active()
+    except OSError:
+        return False
+    return True
 
 
 class Desk:

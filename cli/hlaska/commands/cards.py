@@ -1,0 +1,72 @@
+"""`hlaska cards`."""
+
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hlaska.cable import BoxPort, Terminal
+from hlaska.options import Folder
+
+Players = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--player", metavar="WHO", help="Only this id or nickname: a first card, or a spare."
+    ),
+]
+Blocked = Annotated[
+    list[str] | None,
+    typer.Option("--block", metavar="WHO", help="Block all cards of this player. Needs no box."),
+]
+OldGames = Annotated[
+    list[Path] | None,
+    typer.Option("--old-game", metavar="DIR", help="An earlier game, whose cards may be reused."),
+]
+Overwrite = Annotated[
+    bool, typer.Option("--overwrite", help="Also use cards that are blocked or hold other data.")
+]
+
+
+def register(app: typer.Typer) -> None:
+    @app.command()
+    def cards(
+        folder: Folder,
+        player: Players = None,
+        block: Blocked = None,
+        old_game: OldGames = None,
+        overwrite: Overwrite = False,
+        port: BoxPort = "auto",
+    ) -> None:
+        """Write a card for everyone who has none, with the box on USB as the writer."""
+        from hlaska_server.cable import cards, console, old_keys, tools, usb
+        from hlaska_server.hq import Hq
+
+        terminal = Terminal()
+        with closing(Hq(folder)) as hq:
+            chosen = [cards.find_player(hq.setup, who) for who in player or ()]
+            blocked = {cards.find_player(hq.setup, who): None for who in block or ()}
+            for earlier in old_game or ():
+                old_keys.inherit(folder, earlier)
+            for id in blocked:
+                cards.block(hq, id)
+                terminal.say(f"Blocked all cards of {cards.describe(hq.setup, id)}")
+            if blocked:
+                terminal.say("Each box refuses them once it has heard this from a running HQ")
+            if blocked and not chosen:
+                players = " ".join(f"--player {id}" for id in blocked)
+                terminal.say(f'For new cards: hlaska cards "{folder}" {players}')
+                return
+            desk = cards.Desk(hq, terminal, chosen, overwrite)
+            if not desk.waiting():
+                nobody = "The game has no players yet; add them on HQ's set-up page"
+                everyone = "Everyone has a card. For a spare, add --player WHO"
+                terminal.say(everyone if hq.setup.players else nobody)
+                return
+            tools.require("mpremote")
+            port = usb.find_port(port)
+            terminal.say(f"Connecting to {port}. Ctrl-C stops, and the next run goes on from there")
+            with suppress(KeyboardInterrupt), cards.only_desk(hq), console.connected(port) as box:
+                desk.serve(box)
+            cardless = tools.count(len(cards.without_card(hq.setup)), "player")
+            terminal.say(f"Wrote {tools.count(desk.written, 'card')}; {cardless} without one")

@@ -1,0 +1,31 @@
+"""`hlaska flash`."""
+
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hlaska.cable import BoxPort, Terminal, box_store
+from hlaska.options import Folder
+
+
+def register(app: typer.Typer) -> None:
+    @app.command()
+    def flash(
+        folder: Folder,
+        site: Annotated[str, typer.Option(metavar="ID", help="The site that the box will serve.")],
+        image: Annotated[
+            Path | None,
+            typer.Option(
+                metavar="FILE", help="For a new board: MicroPython's .bin to write first."
+            ),
+        ] = None,
+        port: BoxPort = "auto",
+    ) -> None:
+        """Make the box on USB a site's box. Its old records are saved first."""
+        from hlaska_server.cable.flash import flash
+        from hlaska_server.hq import Hq
+
+        with closing(Hq(folder)) as hq:
+            flash(hq, site, port, image, box_store(), Terminal())
