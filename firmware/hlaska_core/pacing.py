@@ -1,14 +1,16 @@
 """The timing that both ends of the link agree on.
 
 While HQ hears little, a box sends a record within seconds and HQ acknowledges it within seconds.
-Under load HQ calls itself busy. Time is then cut into cycles by the shared clock: each box sends
-ordinary records in its own slot, so that boxes which cannot hear each other do not collide, and
-one bulletin at the end of the cycle acknowledges them all. Urgent records never wait.
+Under load HQ calls itself busy. Time is then cut into cycles by the shared clock: each box has a
+slot, so that boxes which cannot hear each other do not collide, and one bulletin at the end of
+the cycle acknowledges them all. A box that has been quiet for a cycle need not wait for its slot,
+and urgent records never wait.
 """
 
 from hlaska_core.lora import Modem
 
-_BULLETIN_SLOTS = 2
+_BULLETIN_SLOTS = 4  # for the bulletin, its repeat, and the first far box's early start
+_EARLY_HOPS = 3
 
 # The longest that HQ holds an acknowledgement while it is not busy, to share a bulletin.
 RECORDS_HOLD_MS = 2_000
@@ -21,13 +23,44 @@ def hop_ms(modem: Modem) -> int:
 
 
 def slot_ms(modem: Modem) -> int:
-    return max(2_000, 2 * hop_ms(modem) + 500)
+    """A full frame, and room for relays' random delays and clocks a second apart."""
+    return modem.airtime_ms(255) + max(2_000, hop_ms(modem))
 
 
 def cycle_ms(modem: Modem, slots: int) -> int:
     return (slots + _BULLETIN_SLOTS) * slot_ms(modem)
 
 
-def until_slot_ms(modem: Modem, slots: int, slot: int, time_ms: int) -> int:
-    """From that time on HQ's clock to the slot's next start. Slot `slots` is the bulletin's."""
-    return (slot * slot_ms(modem) - time_ms) % cycle_ms(modem, slots)
+def until_bulletin_ms(modem: Modem, slots: int, time_ms: int) -> int:
+    """From that time on HQ's clock to the end of the boxes' slots."""
+    return (slots * slot_ms(modem) - time_ms) % cycle_ms(modem, slots)
+
+
+def repeat_ms(modem: Modem) -> int:
+    """From a bulletin to its repeat: by then the relays are done with it."""
+    return slot_ms(modem) * 3 // 2
+
+
+def _lot(cycle: int, slot: int) -> int:
+    """Scrambles the two, within the 30 bits that a box counts in without allocating."""
+    mixed = ((cycle & 0x3FFF) * 0x2F6B + slot * 0x49E3) & 0x7FFF
+    mixed = ((mixed ^ mixed >> 7) * 0x5BD1) & 0x7FFF
+    return (((mixed ^ mixed >> 6) * 0x3C6F) & 0x7FFF) << 8 | slot
+
+
+def until_slot_ms(modem: Modem, slots: int, slot: int, hops: int, time_ms: int) -> int:
+    """From that time on HQ's clock to the next turn of a box that many relays away.
+
+    A slot is when the report should reach HQ, so a far box starts early. Slots are dealt anew in
+    each cycle: in a fixed order, two neighbours whose reports overlap would collide every time.
+    """
+    time_ms += min(hops, _EARLY_HOPS) * (hop_ms(modem) + modem.airtime_ms(60))
+    length_ms = cycle_ms(modem, slots)
+    cycle = time_ms // length_ms
+    while True:
+        lot = _lot(cycle, slot % slots)
+        place = len([other for other in range(slots) if _lot(cycle, other) < lot])
+        wait_ms = cycle * length_ms + place * slot_ms(modem) - time_ms
+        if wait_ms >= 0:
+            return wait_ms
+        cycle += 1

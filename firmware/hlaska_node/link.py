@@ -17,6 +17,10 @@ from hlaska_node.notes import Notes
 from hlaska_node.pace import NEVER, URGENT_PAYLOAD, Pace
 from hlaska_node.timekeeper import Timekeeper, first_affected
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 _PRESENT_S = 45  # a bulletin's time may be this far from what we expect
 _FRESH_MS = 120_000
 _TIMING_TRIP_MS = 30_000  # a slower answer is too vague to set a clock by
@@ -51,6 +55,7 @@ class Link:
         self._pace = pace
         self._short_id = bulletin.short_id(identity.box)
         pace.hq_offset_ms = time.now_ms(0)
+        pace.hops = notes.hops
         notes.acked = min(notes.acked, self._ledger.seq)
 
         self._urgent: list[tuple[int, Record]] = []
@@ -127,7 +132,7 @@ class Link:
         outgoing.records = outgoing.records[: report.records_that_fit(outgoing, limit)]
         outgoing.more = outgoing.first + len(outgoing.records) <= self._ledger.seq
 
-    def compose(self, now_ms: int, status: Status) -> Report:
+    def compose(self, now_ms: int, status: "Callable[[int], Status]") -> Report:
         """The report that is due. Nothing changes until `sent`."""
         outgoing = Report(self._notes.acked + 1)
         outgoing.ask = self._ask or not self._time.known or self._pace.link_is_down()
@@ -140,7 +145,7 @@ class Link:
             return outgoing
         backlog = outgoing.first <= self._ledger.seq
         if not backlog or outgoing.ask or now_ms >= self._status_ms:
-            outgoing.status = status
+            outgoing.status = status(now_ms)
         self._fill(outgoing, self._pace.payload_limit())
         if backlog and not outgoing.records and not self._pace.link_is_down():
             outgoing.status = None  # one long record needs the whole frame
@@ -152,9 +157,9 @@ class Link:
         self._sent_through = max(self._sent_through, outgoing.first + len(outgoing.records) - 1)
         self._status_sent = self._status_sent or bool(outgoing.status)
         if outgoing.hurry:
-            self._pace.sent_urgent(now_ms, self._notes.hops)
+            self._pace.sent_urgent(now_ms)
         else:
-            self._pace.sent(now_ms, self._notes.hops, not outgoing.records and not outgoing.ask)
+            self._pace.sent(now_ms, bool(outgoing.records), outgoing.ask)
 
     def receive(self, now_ms: int, payload: bytes, hops: int) -> None:
         if payload and payload[0] & report.TYPE_MASK == report.TYPE:
@@ -174,7 +179,7 @@ class Link:
             self._doubt(now_ms)
             return
         notes.hops = hops
-        self._pace.busy = news.busy
+        self._pace.heard(hops, news.busy)
         self.battles = [(news.time // 60 * 60 + 60 * m, s) for s, m in news.rows[bulletin.BATTLES]]
         if news.sure_of_time and self._time.known:
             if abs(news.time - self._time.now(now_ms)) <= 2 * _CLOCK_SLACK_S:

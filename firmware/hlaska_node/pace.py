@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 NEVER = 1 << 62
 URGENT_PAYLOAD = 26  # a frame of 49 bytes
 _PROBE_PAYLOAD = 60  # while HQ does not answer, long frames would only waste the air
-_LINK_DOWN_TRIES = 4
+_LINK_DOWN_TRIES = 4  # twice as many while bulletins for other boxes still come
 _FULL_REACH_TRIES = 2
 _QUICK_URGENT_TRIES = 5
 _GATHER_MS = 1_000
@@ -30,34 +30,43 @@ class Pace:
         self._random_below = random_below
         self.busy = False
         self.hq_offset_ms = 0  # HQ's clock minus our ticks
+        self.hops = -1  # relays between here and HQ; -1 until we have heard it
         self.tries = 0  # reports since HQ last answered
         self.urgent_ms = NEVER
         self.report_ms = now_ms + _GATHER_MS + random_below(_START_SPREAD_MS)
         self._urgent_tries = 0
+        self._deaf_tries = 0  # reports since any bulletin came
+        self._sent_ms = -NEVER  # the last ordinary report with records
         self._listen_until_ms = 0  # an acknowledgement may be on its way until then
 
     def _turn(self, earliest_ms: int) -> int:
         """The first time from then at which an ordinary report may go."""
         if not self.busy:
             return earliest_ms + self._random_below(_GATHER_MS)
-        settings = self._ledger.settings
-        hq_ms = earliest_ms + self.hq_offset_ms
-        return earliest_ms + pacing.until_slot_ms(self._modem, settings.slots, settings.slot, hq_ms)
+        settings, hq_ms = self._ledger.settings, earliest_ms + self.hq_offset_ms
+        return earliest_ms + pacing.until_slot_ms(
+            self._modem, settings.slots, settings.slot, max(self.hops, 0), hq_ms
+        )
 
-    def _round_trip_ms(self, hops: int) -> int:
-        return 2 * (hops * pacing.hop_ms(self._modem) + self._modem.airtime_ms(60)) + 1_000
+    def _trip_ms(self, hops: int) -> int:
+        """One way."""
+        return max(hops, 0) * pacing.hop_ms(self._modem) + self._modem.airtime_ms(60) + 500
 
     def _backoff_ms(self, wait_ms: int, doublings: int, longest_ms: int) -> int:
         wait_ms = max(wait_ms, min(wait_ms << min(max(doublings, 0), 8), longest_ms))
         return wait_ms + self._random_below(wait_ms // 3 + 1)
 
     def link_is_down(self) -> bool:
-        return self.tries >= _LINK_DOWN_TRIES
+        return self._deaf_tries >= _LINK_DOWN_TRIES or self.tries >= 2 * _LINK_DOWN_TRIES
 
-    def hop_limit(self, hops: int) -> int:
+    def hop_limit(self) -> int:
         """Only the hops that it took last time, until that stops working."""
         limit = self._ledger.settings.hop_limit
-        return limit if hops < 0 or self.tries >= _FULL_REACH_TRIES else min(hops, limit)
+        return limit if self.hops < 0 or self.tries >= _FULL_REACH_TRIES else min(self.hops, limit)
+
+    def heard(self, hops: int, busy: bool) -> None:
+        """A bulletin has come, whoever it was for."""
+        self.hops, self.busy, self._deaf_tries = hops, busy, 0
 
     def payload_limit(self) -> int:
         return _PROBE_PAYLOAD if self.link_is_down() else MAX_PAYLOAD
@@ -68,7 +77,12 @@ class Pace:
 
     def soon(self, now_ms: int) -> None:
         earliest_ms = max(now_ms + _GATHER_MS, self._listen_until_ms)
-        self.report_ms = min(self.report_ms, self._turn(earliest_ms))
+        # Under real load no box is quiet for that long, so this never crowds the slots.
+        cycle_ms = pacing.cycle_ms(self._modem, self._ledger.settings.slots)
+        if self.busy and not self.tries and now_ms - self._sent_ms > cycle_ms * 3 // 2:
+            self.report_ms = min(self.report_ms, earliest_ms)
+        else:
+            self.report_ms = min(self.report_ms, self._turn(earliest_ms))
 
     def spread(self, now_ms: int) -> None:
         """Soon, for something that other boxes have just heard too."""
@@ -81,23 +95,32 @@ class Pace:
         if urgent:
             self.urgent_ms = until_ms
 
-    def sent_urgent(self, now_ms: int, hops: int) -> None:
+    def sent_urgent(self, now_ms: int) -> None:
         self.tries += 1
+        self._deaf_tries += 1
         self._urgent_tries += 1
         doublings = self._urgent_tries - _QUICK_URGENT_TRIES
-        wait_ms = pacing.hop_ms(self._modem) * (min(max(hops, 0), 1) + 1) + 1_000
+        # Sooner than a far box's answer can come: a spare copy costs less than a late siege.
+        wait_ms = pacing.hop_ms(self._modem) * (2 if self.hops > 0 else 1) + 300
         self.urgent_ms = now_ms + self._backoff_ms(wait_ms, doublings, _LONGEST_URGENT_WAIT_MS)
-        self.report_ms = max(self.report_ms, now_ms + self._round_trip_ms(max(hops, 0)))
+        answer_ms = now_ms + 2 * self._trip_ms(self.hops)
+        if self.report_ms < answer_ms:
+            self.report_ms = self._turn(answer_ms)
 
-    def sent(self, now_ms: int, hops: int, idle: bool) -> None:
+    def sent(self, now_ms: int, has_records: bool, asks: bool) -> None:
         self.tries += 1
-        trip_ms = self._round_trip_ms(self.hop_limit(hops)) + pacing.RECORDS_HOLD_MS
-        wait_ms = self._backoff_ms(trip_ms, self.tries - 2, _LONGEST_WAIT_MS)
-        self._listen_until_ms = now_ms + (trip_ms if self.busy else wait_ms)
+        self._deaf_tries += 1
+        if has_records:
+            self._sent_ms = now_ms
         if self.busy:
+            slots, hq_ms = self._ledger.settings.slots, now_ms + self.hq_offset_ms
+            bulletin_ms = now_ms + pacing.until_bulletin_ms(self._modem, slots, hq_ms)
+            self._listen_until_ms = bulletin_ms + self._trip_ms(min(self.hops, 2))
             self.report_ms = self._turn(self._listen_until_ms)
-        else:
-            self.report_ms = self._listen_until_ms + (pacing.IDLE_HOLD_MS if idle else 0)
+            return
+        trip_ms = 2 * self._trip_ms(self.hop_limit()) + pacing.RECORDS_HOLD_MS
+        self._listen_until_ms = now_ms + self._backoff_ms(trip_ms, self.tries - 2, _LONGEST_WAIT_MS)
+        self.report_ms = self._listen_until_ms + (0 if has_records or asks else pacing.IDLE_HOLD_MS)
 
     def answered(self, now_ms: int, unsent: bool, in_flight: bool) -> None:
         """HQ has just said how far it has our records."""
@@ -106,7 +129,8 @@ class Pace:
             return  # it may have been speaking of an earlier report
         self._listen_until_ms = 0
         if unsent or in_flight:
-            self.report_ms = self._turn(now_ms + self._round_trip_ms(1))
+            # Relays are still repeating the bulletin; the slots already leave room for that.
+            self.report_ms = self._turn(now_ms + (0 if self.busy else 2 * self._trip_ms(1)))
         else:
             idle_ms = self._ledger.settings.idle_minutes * 60_000
             self.report_ms = self._turn(now_ms + idle_ms - self._random_below(idle_ms // 20 + 1))

@@ -63,7 +63,7 @@ class Transmitter:
         if now_ms < self._quiet_until_ms:
             return None
         if now_ms >= self._link.due_ms():
-            return self._report(now_ms, status(now_ms))
+            return self._report(now_ms, status)
         relayed = self._relay.take(now_ms) if self._relay else None
         if relayed and self._claim(now_ms, len(relayed), _RELAY_RESERVE_MS) == now_ms:
             return relayed
@@ -78,7 +78,7 @@ class Transmitter:
             self._quiet_until_ms = now_ms + airtime_ms + self._modem.slot_ms
         return free_ms
 
-    def _report(self, now_ms: int, status: Status) -> "bytes | None":
+    def _report(self, now_ms: int, status: "Callable[[int], Status]") -> "bytes | None":
         identity = self._identity
         outgoing = self._link.compose(now_ms, status)
         packet_id = 1 + self._random_below(0xFFFFFFFF)
@@ -88,7 +88,7 @@ class Transmitter:
         if free_ms > now_ms:
             self._pace.postpone(free_ms, outgoing.hurry)
             return None
-        hop_limit = self._pace.hop_limit(self._notes.hops)
+        hop_limit = self._pace.hop_limit()
         self._link.sent(now_ms, packet_id, outgoing)
         return frame.seal(self._channel, identity.box, packet_id, hop_limit, payload)
 
