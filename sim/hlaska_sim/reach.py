@@ -17,8 +17,8 @@ from hlaska_sim.terrain import Position
 
 DRAWS = 400  # forests of each kind
 MARGIN_DB = 3.0  # a link with less to spare loses too many frames to fading
-PROBABLE = 0.8
-DOUBTFUL = 0.5
+PROBABLE = 0.9
+DOUBTFUL = 0.6
 MOST_NEW_RELAYS = 6
 USUAL_PRESET = "LONG_FAST"
 _GRID = 12
@@ -46,7 +46,7 @@ class Outlook:
     @property
     def shortfall(self) -> float:
         """How far the boxes are from safe. It aims past PROBABLE, so as to get there."""
-        return sum(max(0.95 - chance, 0) for chance in self.chances.values())
+        return sum(max(0.97 - chance, 0) for chance in self.chances.values())
 
 
 @dataclass(frozen=True)

@@ -4,15 +4,17 @@ They get what Hláska gets: boxes and a gateway that do not relay, the same thre
 idle report only after five minutes with nothing else to say.
 """
 
+import random
 import struct
 from functools import partial
 
 from meshtastic.protobuf.mesh_pb2 import Data, MeshPacket
 
 from hlaska_core.frame import BROADCAST, OVERHEAD, PORT
+from hlaska_core.lora import Modem
 from hlaska_sim.air import Air
 from hlaska_sim.radio_bench.trial import IDLE_MS, RELAYS, SITES, Arrival, Stored
-from hlaska_sim.scheduler import Timer
+from hlaska_sim.scheduler import Scheduler, Timer
 from hlaska_sim.stock import StockRadio
 
 RECORD_FRAME_BYTES = 42
@@ -42,8 +44,8 @@ def _number(packet: MeshPacket, frame_bytes: int) -> int | None:
 class Stock:
     """At most three sends, ended by hearing a relay: what `want_ack` does to a broadcast."""
 
-    def __init__(self, air: Air, stored: Stored) -> None:
-        self._air = air
+    def __init__(self, scheduler: Scheduler, rng: random.Random, stored: Stored) -> None:
+        self.air = air = Air(scheduler, Modem("EU_868", "LONG_FAST", _CHANNELS[0][0]), rng)
         self._stored = stored
         self._idle_reports = 0
         self._idle: dict[str, Timer] = {}
@@ -69,12 +71,12 @@ class Stock:
     def _transmit(self, site: str, packet: MeshPacket) -> None:
         self._radios[site].send(packet)
         self._idle[site].cancel()
-        self._report_idle_in(site, IDLE_MS - self._air.rng.randrange(IDLE_MS // 20))
+        self._report_idle_in(site, IDLE_MS - self.air.rng.randrange(IDLE_MS // 20))
 
     def _report_idle_in(self, site: str, wait_ms: int) -> None:
         self._idle_reports += 1
         report = partial(self._send, site, -self._idle_reports)
-        self._idle[site] = self._air.scheduler.after(wait_ms, report)
+        self._idle[site] = self.air.scheduler.after(wait_ms, report)
 
     def _at_hq(self, packet: MeshPacket) -> None:
         number = _number(packet, RECORD_FRAME_BYTES)
@@ -85,8 +87,8 @@ class Stock:
 class Acked(Stock):
     """Each packet is repeated, under a new id, until HQ's acknowledgement of it arrives."""
 
-    def __init__(self, air: Air, stored: Stored) -> None:
-        super().__init__(air, stored)
+    def __init__(self, scheduler: Scheduler, rng: random.Random, stored: Stored) -> None:
+        super().__init__(scheduler, rng, stored)
         self._unacked: dict[str, set[int]] = {site: set() for site in SITES}
         for site in SITES:
             self._radios[site].connect(partial(self._at_box, site))
@@ -99,10 +101,8 @@ class Acked(Stock):
     def _repeat(self, site: str, number: int, sends: int) -> None:
         if number in self._unacked[site]:
             self._transmit(site, _packet(number, RECORD_FRAME_BYTES))
-            wait_ms = RETRY_MS[min(sends, 2)] * self._air.rng.uniform(1 - JITTER, 1 + JITTER)
-            self._air.scheduler.after(
-                round(wait_ms), partial(self._repeat, site, number, sends + 1)
-            )
+            wait_ms = RETRY_MS[min(sends, 2)] * self.air.rng.uniform(1 - JITTER, 1 + JITTER)
+            self.air.scheduler.after(round(wait_ms), partial(self._repeat, site, number, sends + 1))
 
     def _at_hq(self, packet: MeshPacket) -> None:
         super()._at_hq(packet)

@@ -11,19 +11,14 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple, Protocol
 
-from hlaska_core.lora import Modem
 from hlaska_sim.air import HOUR_MS, Air
+from hlaska_sim.layout import REFERENCE_FOREST, is_relay
 from hlaska_sim.scheduler import Scheduler
 
-# The first radio of each line and the others hear each other.
-REFERENCE_FOREST = (
-    "hq troskov lomna skretomlaty cave r1 r2",
-    "r1 zdarka village-5 village-6 village-7",
-    "r2 village-8 crypt r3",
-    "r3 village-9 village-10",
-)
-RELAYS = ("r1", "r2", "r3")
-SITES = tuple(name for line in REFERENCE_FOREST for name in line.split()[1:] if name not in RELAYS)
+_RADIOS = [name for line in REFERENCE_FOREST for name in line.split()[1:]]
+RELAYS = tuple(name for name in _RADIOS if is_relay(name))
+SITES = tuple(name for name in _RADIOS if not is_relay(name))
+LOSS = 0.1
 HOURS = 3
 URGENT_PER_HOUR = 12
 IDLE_MS = 300_000
@@ -41,14 +36,16 @@ class Arrival(NamedTuple):
 
 
 class Scheme(Protocol):
-    """Is built on the air, with a callback for each record's number once HQ has stored it."""
+    """Is given a callback, for each record's number once HQ has stored it."""
+
+    air: Air
 
     def make(self, arrival: Arrival) -> None: ...
     def close(self) -> None: ...
 
 
 Stored = Callable[[int], None]
-Build = Callable[[Air, Stored], Scheme]
+Build = Callable[[Scheduler, random.Random, Stored], Scheme]
 
 
 @dataclass(frozen=True)
@@ -67,24 +64,25 @@ def arrivals(rng: random.Random, per_hour: float) -> Iterator[Arrival]:
         yield Arrival(number, at_ms, rng.choice(SITES), number in hurried)
 
 
-def reference_air(seed: int, loss: float) -> Air:
-    modem = Modem("EU_868", "LONG_FAST", "Hlaska")
-    air = Air(Scheduler(START_MS - WARM_UP_MS), modem, random.Random(f"air {seed}"), loss)
+def _lay_links(air: Air, seed: int, loss: float) -> None:
+    air.loss = loss
+    air.rng.seed(f"links {seed}")
     for line in REFERENCE_FOREST:
         first, *others = line.split()
         for other in others:
             air.link(first, other)
-    return air
 
 
-def run(build: Build, air: Air, load: Sequence[Arrival]) -> Trial:
-    scheduler = air.scheduler
+def run(build: Build, load: Sequence[Arrival], seed: int, loss: float = LOSS) -> Trial:
+    scheduler = Scheduler(START_MS - WARM_UP_MS)
     stored_ms: dict[int, int] = {}
 
     def stored(number: int) -> None:
         stored_ms.setdefault(number, scheduler.now_ms)
 
-    scheme = build(air, stored)
+    scheme = build(scheduler, random.Random(seed), stored)
+    air = scheme.air
+    _lay_links(air, seed, loss)
     end_ms = START_MS + HOURS * HOUR_MS
     try:
         for arrival in load:
@@ -102,9 +100,8 @@ def run(build: Build, air: Air, load: Sequence[Arrival]) -> Trial:
     return Trial(delays_s, urgent_s, air_ms / 1000, max(air.busiest_hour_s().values()))
 
 
-def trial(build: Build, per_hour: float, seed: int, loss: float = 0.1) -> Trial:
-    load = list(arrivals(random.Random(f"load {seed}"), per_hour))
-    return run(build, reference_air(seed, loss), load)
+def trial(build: Build, per_hour: float, seed: int) -> Trial:
+    return run(build, list(arrivals(random.Random(f"load {seed}"), per_hour)), seed)
 
 
 def percentile(values: Sequence[float], share: float) -> float:
