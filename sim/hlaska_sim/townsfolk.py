@@ -49,6 +49,7 @@ def _merchant(hq: Hq, id: str, status: dict[str, Any], rng: random.Random) -> Ch
     waited_s = now - schedule.period_start(settings, schedule.period_at(settings, now))
     if status["unpaid_lines"] and waited_s > _DUES_WAIT_S:
         choices.append((12, f"hand-out {id}"))
+    choices += [(1, f"box-sale {id} {ware} 1") for ware, count in town.box.items() if count > 2]
     unforged = [artefact for artefact in ARTEFACTS if not forged_by(hq.game, artefact)]
     if unforged and town.has("great-forge") and len(town.forged) < 2:
         choices.append((6, f"forge {id} {rng.choice(unforged)}"))
@@ -61,6 +62,8 @@ def _king(id: str, status: dict[str, Any], rng: random.Random) -> Choices:
         choices.append((12 if status["tears"] < 3 else 1, f"tears {id} {rng.randint(1, 2)}"))
     elif any(building["kind"] == "shrine" for building in status["buildings"]):
         choices.append((30, f"consecrate {id}"))
+    if status["captive"]:
+        choices.append((2, f"ransom {id}"))
     if status["xp_to_award"] >= 10:
         choices.append((1, f"award {id} 5"))
     if status["next_reading"] and status["blood"] >= status["next_reading"]:

@@ -111,13 +111,15 @@ def test_a_phone_with_no_link_says_so_keeps_its_entries_and_counts_them_once(pag
     press(page, "Buy in one: Toys")
     press(page, "Buy in one: Spice")
     expect(page.locator(".unsent")).to_contain_text("No link to HQ. 2 entries are kept")
+    press(page, "Buy in one: Clothes")
+    press(page, "Undo")
     expect(page.locator("#receipt")).to_contain_text("Hand over16 groschen")
     served.set_time("11:30")
     page.unroute_all(behavior="wait")
     page.reload()
-    expect(page.locator("#entries li")).to_have_count(2)
+    expect(page.locator("#entries .undone")).to_contain_text("1 clothes")
     assert served.town()["bought"] == {"spice": 1, "toys": 1}
-    assert [time[:4] for time in page.locator("#entries time").all_text_contents()] == ["10:0"] * 2
+    assert [time[:4] for time in page.locator("#entries time").all_text_contents()] == ["10:0"] * 3
 
 
 def test_a_king_hears_a_siege_and_keeps_his_shrine_and_dragon(page, served):

@@ -138,4 +138,4 @@ def test_it_runs_on_the_board_within_the_heap(outposts):  # noqa: F811
     post.box.run(30_000)
     town = post.hq.state()["towns"]["humans"]
     assert (town["slots_used"], town["bought"], town["tears"]) == (1, {"spice": 9}, 2)
-    print(post.box.heap_used())
+    assert post.box.processor.resets == [1]

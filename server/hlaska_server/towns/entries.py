@@ -177,7 +177,7 @@ def forged_by(game: Game, artefact: ArtefactId) -> list[str]:
 
 
 def _check_across_towns(game: Game, record: Record) -> None:
-    """A1. A town's judge sees only that town."""
+    """Each artefact is unique, and a town's judge sees only that town."""
     unique = record.kind == kinds.FORGE and game.setup.towns.artefacts_unique
     if unique and forged_by(game, ARTEFACTS[record.args[0]]):
         raise Refused(refuse("forged"))

@@ -4,13 +4,16 @@ A line is one payee's due. What is owed is what accrued less what was ticked off
 that is entered late, with its true time, still gets its arrears.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from hlaska_server.towns.tables import Basket, Stuff, Tables
-from hlaska_server.towns.town import KING, PRODUCES, Building, Charter, Town
+from hlaska_server.towns.town import KING, PRODUCES, Building, Charter, Handed, Town
 
 Line = tuple[str, int]  # (one of kinds.LINES, the payee)
+
+_BOX: Line = ("box", KING)
 
 
 @dataclass(frozen=True)
@@ -55,47 +58,53 @@ def manufactory_pay(charter: Charter, town: Town, period: int) -> list[tuple[int
     ]
 
 
-def accrued(charter: Charter, town: Town, period: int) -> dict[Line, Counter[Stuff]]:
+def _accrued(charter: Charter, town: Town, period: int) -> Iterator[tuple[Line, Stuff, int]]:
     charter = charter.in_period(period)
     tables, makes = charter.tables, charter.makes
-    lines: dict[Line, Counter[Stuff]] = defaultdict(Counter)
     for name, reward in (
         ("taxes", kings_due(charter, town, period)),
         ("shrine", shrine_reward(charter, town, period)),
     ):
-        lines[name, KING].update({"groschen": reward.groschen, "xp": reward.xp})
-    box = lines["box", KING]
-    box.update({makes.resource: makes.resources_per_period, makes.good: makes.goods_per_period})
+        yield (name, KING), "groschen", reward.groschen
+        yield (name, KING), "xp", reward.xp
+    yield _BOX, makes.resource, makes.resources_per_period
+    yield _BOX, makes.good, makes.goods_per_period
     for building in _working(charter, town, period):
         if building.kind in PRODUCES:
-            lines["output", building.owner][PRODUCES[building.kind]] += tables.output
+            yield ("output", building.owner), PRODUCES[building.kind], tables.output
     for owner, groschen in manufactory_pay(charter, town, period):
-        lines["output", owner]["groschen"] += groschen
-        box[makes.good] += tables.manufactory_goods
-    return lines
+        yield ("output", owner), "groschen", groschen
+        yield _BOX, makes.good, tables.manufactory_goods
 
 
 def owed(charter: Charter, town: Town, period: int) -> dict[Line, Basket]:
     """What is still to be handed out for the periods up to that one."""
-    balance: dict[Line, Counter[Stuff]] = defaultdict(Counter)
+    ticks: dict[int, list[Handed]] = defaultdict(list)
+    for handed in town.handed:
+        ticks[min(handed.period, period)].append(handed)  # a later tick settled this period too
+    balance: dict[tuple[Line, Stuff], int] = defaultdict(int)
     for each in range(1, period + 1):
         if not charter.tables.output_piles_up:
-            for line in balance:
-                if line[0] in ("output", "box"):
-                    balance[line] = Counter()
-        for line, goods in accrued(charter, town, each).items():
-            balance[line] += goods
-        for handed in town.handed:
-            # A tick for a later period settled this one too. Counter drops what goes below
-            # nothing, so what was handed over in error is never taken off a later due.
-            if min(handed.period, period) == each:
-                balance[handed.line, handed.payee] -= Counter(handed.goods)
-    return {line: dict(goods) for line, goods in balance.items() if goods}
+            balance.update({key: 0 for key in balance if key[0][0] in ("output", "box")})
+        for line, stuff, amount in _accrued(charter, town, each):
+            balance[line, stuff] += amount
+        for handed in ticks[each]:
+            for stuff, amount in handed.goods.items():
+                # What was handed over in error is never taken off a later due.
+                key = (handed.line, handed.payee), stuff
+                balance[key] = max(0, balance[key] - amount)
+    lines: dict[Line, Basket] = {}
+    for (line, stuff), amount in balance.items():
+        if amount:
+            lines.setdefault(line, {})[stuff] = amount
+    return lines
 
 
 def xp_to_award(charter: Charter, town: Town, period: int) -> int:
     """K2: the king's XP so far, the shrine's included, less what was awarded."""
     earned = sum(
-        goods["xp"] for each in range(period) for goods in accrued(charter, town, each + 1).values()
+        reward(charter.in_period(each), town, each).xp
+        for each in range(1, period + 1)
+        for reward in (kings_due, shrine_reward)
     )
     return max(0, earned - town.awarded_xp)

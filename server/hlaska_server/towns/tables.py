@@ -131,10 +131,12 @@ PLACEHOLDERS = (
 class Tables(_Table):
     town_limit: Positive = Field(9, description="T1: buildings that a town starts with room for")
     costs: dict[BuildingKind, Basket] = Field(COSTS, description="T2: what each building costs")
-    infirmary_price: Amount = Field(5, description="T2: an infirmary, which is for a village")
-    output: Amount = Field(4, description="T2: a town's sawmill, mine, vineyard or farm, a period")
-    output_at_once: Amount = Field(2, description="T2: the same, handed out on building")
-    school_groschen_per_xp: Positive = Field(5, description="T2: the school's exchange")
+    infirmary_price: Amount = Field(5, description="T2: groschen for a village's infirmary")
+    output: Amount = Field(
+        4, description="T2: what a town's farm, mine or the like yields a period"
+    )
+    output_at_once: Amount = Field(2, description="T2: what a new one gives at once")
+    school_groschen_per_xp: Positive = Field(5, description="T2: groschen for 1 XP at the school")
     school_founder_level: Amount = Field(4, description="T2: the level of the school's founder")
     shrine_kinds: Amount = Field(8, description="T2: different kinds of things for a shrine")
     manufactory_refund: Amount = Field(5, description="T3: groschen returned to the builder")
@@ -152,13 +154,19 @@ class Tables(_Table):
     output_piles_up: bool = Field(True, description="T5: uncollected town output piles up")
 
     makes: dict[str, Makes] = Field(_MAKES, description="M1: what each nation produces")
-    resource_price: Price = Field(Price(pays=1, charges=2), description="M4: any resource")
-    own_good_price: Price = Field(Price(pays=2, charges=4), description="M4: the town's own good")
-    foreign_good_price: Price = Field(Price(pays=8), description="M4: another nation's good")
+    resource_price: Price = Field(
+        Price(pays=1, charges=2), description="M4: the price of a resource"
+    )
+    own_good_price: Price = Field(
+        Price(pays=2, charges=4), description="M4: the price of the town's own good"
+    )
+    foreign_good_price: Price = Field(
+        Price(pays=8), description="M4: the price of another nation's good"
+    )
     price_tables: list[PriceTable] = Field([], description="M4: prices by town and over time")
-    cart_price: Amount = Field(10, description="M6: a cart")
-    lantern_price: Amount = Field(10, description="M6: a lantern")
-    boat_price: Amount = Field(10, description="M6: a boat")
+    cart_price: Amount = Field(10, description="M6: groschen for a cart")
+    lantern_price: Amount = Field(10, description="M6: groschen for a lantern")
+    boat_price: Amount = Field(10, description="M6: groschen for a boat")
     kit_groschen: Amount = Field(5, description="M8: groschen in a starting kit")
     kit_groschen_extra: bool = Field(True, description="M8: they come with a kit, not in its place")
     hunt_food: Amount = Field(2, description="M11: food for a successful hunt")
@@ -173,13 +181,13 @@ class Tables(_Table):
 
     king_xp: Amount = Field(10, description="K2: XP that a king gets to award, a period")
     taxes: Amount = Field(10, description="K2: a king's taxes, a period")
-    taxes_per_building: Amount = Field(1, description="K2: more for each building at its start")
+    taxes_per_building: Amount = Field(1, description="K2: more taxes for each building")
 
     recipes: dict[ArtefactId, Recipe] = Field(
-        {artefact: Recipe() for artefact in ARTEFACTS}, description="A1: artefacts' recipes"
+        {artefact: Recipe() for artefact in ARTEFACTS}, description="A: artefacts' recipes"
     )
-    artefacts_unique: bool = Field(True, description="A1: each artefact is forged once a game")
-    artefacts_need_forge: bool = Field(True, description="A1: forging needs a great forge")
+    artefacts_unique: bool = Field(True, description="A: each artefact is forged once a game")
+    artefacts_need_forge: bool = Field(True, description="A: forging needs a great forge")
 
     eggs: list[str] = Field(["humans", "arnor"], description="G1: nations that start with an egg")
     nest_cost: Basket = Field(

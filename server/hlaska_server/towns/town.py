@@ -92,6 +92,7 @@ class Town:
     awarded_xp: int = 0
     dragon: Dragon = field(default_factory=Dragon)
     forged: tuple[tuple[ArtefactId, int, int], ...] = ()  # (artefact, for whom, when)
+    star_water: tuple[tuple[int, int], ...] = ()  # (when, how much) for each use in building
     blood: int = 0
     readings: int = 0
     lair_at: int = 0
@@ -136,7 +137,9 @@ def _built(charter: Charter, town: Town, record: Record) -> Town:
         buildings.append(new)
     goods = charter.tables.manufactory_goods if kind == "manufactory" else 0
     box = _plus(town.box, {charter.makes.good: goods})
-    return replace(town, buildings=tuple(buildings), box=box)
+    water = charter.tables.cost(kind).get("star-water", 0)
+    uses = (*town.star_water, (record.at, water)) if water else town.star_water
+    return replace(town, buildings=tuple(buildings), box=box, star_water=uses)
 
 
 def _sold(charter: Charter, town: Town, record: Record) -> Town:

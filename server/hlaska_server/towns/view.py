@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from hlaska_core import schedule
-from hlaska_server.towns import income, kinds, market
+from hlaska_server.towns import income, market
 from hlaska_server.towns.judges import charter_of, town_of
 from hlaska_server.towns.realm import Realm
 from hlaska_server.towns.town import Charter, Town
@@ -89,17 +89,10 @@ def town_status(setup: "Setup", charter: Charter, town: Town, now: int) -> Json:
     }
 
 
-def _star_water(game: "Game", realm: Realm) -> Json:
+def _star_water(game: "Game", realm: Realm, towns: dict[str, Town]) -> Json:
     """Q4: the last count, less what towns have built with since. Players may carry more."""
     tables = game.setup.towns
-    used = sum(
-        tables.cost(kinds.building_of(record)).get("star-water", 0)
-        for story in game.stories("town").values()
-        for happening in story.counted()
-        if (record := happening.record).kind == kinds.BUILD
-        and record.at > realm.counted_at
-        and kinds.is_readable(record)
-    )
+    used = sum(n for town in towns.values() for at, n in town.star_water if at > realm.counted_at)
     left = None if realm.star_water is None else max(0, realm.star_water - used)
     return {
         "left": left,
@@ -133,7 +126,7 @@ def _quests(game: "Game", towns: dict[str, Town]) -> Json:
             }
             for site in tables.hobbit_sites
         ],
-        "star_water": _star_water(game, realm),
+        "star_water": _star_water(game, realm, towns),
     }
 
 

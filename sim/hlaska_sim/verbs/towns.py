@@ -64,6 +64,9 @@ def _verb(action: str, **fields: Parameter) -> Verb:
 VERBS = [
     _verb("build", building=(*BUILDINGS, "infirmary"), player=PLAYER),
     _verb("sell", ware=WARES, count=NUMBER),
+    _verb("box-sale", ware=WARES, count=NUMBER),
+    _verb("capture", nation=TOWN, count=NUMBER),
+    _verb("ransom"),
     _verb("forge", artefact=ARTEFACTS),
     *(_verb(name) for name in ("consecrate", "egg", "nest", "hatch", "reading", "lair")),
     *(_verb(name, count=NUMBER) for name in ("tears", "feed", "blood", "award", "treasure")),

@@ -7,6 +7,8 @@ const RETRY_MS = 3000;
 // Pressing these twice means two of them. For any other, a second press is a slip.
 const COUNTED = ["sell", "box-sale", "tears", "blood", "award"];
 
+export const undoPath = (town, id) => `/api/towns/${town}/entries/${encodeURIComponent(id)}/undo`;
+
 function phoneId() {
   if (!localStorage.getItem("phone")) localStorage.setItem("phone", newKey());
   return localStorage.getItem("phone");
@@ -47,7 +49,7 @@ export class Outbox extends EventTarget {
   pending(town, fields) {
     const matches = (entry) =>
       Object.entries(fields).every(([name, value]) => JSON.stringify(entry.body[name]) === JSON.stringify(value));
-    return this.waiting.filter((entry) => entry.town === town && matches(entry));
+    return this.waiting.filter((entry) => entry.town === town && !entry.withdrawn && matches(entry));
   }
 
   /** `what` names the entry for a person; `deal` is what the page expects to change hands. */
@@ -67,8 +69,17 @@ export class Outbox extends EventTarget {
     this.#flush();
   }
 
+  /** HQ may have it already, with only the answer lost: so it is sent all the same, then undone. */
+  withdraw(key) {
+    this.#change(key, (entry) => ({ ...entry, withdrawn: true }));
+  }
+
   drop(key) {
     this.#store(this.entries.filter((entry) => entry.key !== key));
+  }
+
+  #isWithdrawn({ key }) {
+    return this.entries.some((entry) => entry.key === key && entry.withdrawn);
   }
 
   #change(key, change) {
@@ -100,6 +111,7 @@ export class Outbox extends EventTarget {
   async #send(entry) {
     try {
       const answer = await send(`/api/towns/${entry.town}/entries`, entry.body, { key: entry.key });
+      if (this.#isWithdrawn(entry)) await send(undoPath(entry.town, answer.id));
       this.cutOff = false;
       this.drop(entry.key);
       this.#announce("answered", { ...entry, answer });
@@ -109,6 +121,7 @@ export class Outbox extends EventTarget {
       this.cutOff = error instanceof CutOff || error.status >= 500 || error.status === 401;
       const refused = this.cutOff ? null : { ...error.body, detail: error.message };
       this.#change(entry.key, (same) => ({ ...same, refused }));
+      if (refused && this.#isWithdrawn(entry)) this.drop(entry.key);
       if (refused) this.#announce("refused", entry);
     }
     return !this.cutOff;

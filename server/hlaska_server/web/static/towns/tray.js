@@ -4,6 +4,7 @@ import { send } from "../api.js";
 import { el, fill, icon, toast } from "../dom.js";
 import { attempt, onSubmit } from "../forms.js";
 import { t } from "../text.js";
+import { undoPath } from "./outbox.js";
 import { goods, present } from "./words.js";
 
 // Presses this close together serve one customer, and their money adds up.
@@ -12,7 +13,7 @@ const ADDS_UP = ["sell", "box-sale"];
 
 export function undo(button, town, id, what) {
   return attempt(button, async () => {
-    await send(`/api/towns/${town}/entries/${encodeURIComponent(id)}/undo`);
+    await send(undoPath(town, id));
     toast(t("towns.outbox.undone", { what }));
   });
 }
@@ -35,7 +36,8 @@ export function showTray(outbox) {
 
   async function undoLast({ currentTarget }) {
     const last = served.at(-1);
-    if (await undo(currentTarget, last.town, last.answer.id, last.answer.text)) forget(last);
+    if (!last.answer) outbox.withdraw(last.key);
+    if (!last.answer || (await undo(currentTarget, last.town, last.answer.id, last.answer.text))) forget(last);
   }
 
   function forget({ key }) {
@@ -58,7 +60,7 @@ export function showTray(outbox) {
       sides.map(([side, sum]) => present(sum).length > 0 && el("p.deal", el("b", t(`towns.outbox.${side}`)), goods(sum))),
       el(
         "div.row.spread",
-        el("button.quiet", { disabled: !last.answer, onclick: undoLast }, icon("undo"), t("common.undo")),
+        el("button.quiet", { onclick: undoLast }, icon("undo"), t("common.undo")),
         el("button", { onclick: finish }, t("towns.outbox.done")),
       ),
     );
