@@ -275,6 +275,12 @@ def test_x4_a_beaten_player_neither_places_markers_nor_rolls():
     assert turns(table) == "C1 A1 C2 A2 C3 A3"
 
 
+def test_x4_a_game_ended_during_a_tie_asks_for_no_reroll():
+    table = drafted("AB", SCOUT)
+    play(table, ("markers", A, "a", 0, 0, 0, 0), ("markers", B, "b", 0, 0, 0, 0))
+    assert play(table, ("initiative", 4, 4), ("finish",)).tied == []
+
+
 def test_example_11_exact_odds():
     assert wound_ways(1, 1) == [24, 12]
     ways = wound_ways(2, 1)

@@ -7,7 +7,7 @@ import pytest
 
 from hlaska_server.problem import Problem
 from hlaska_sim.table.page import table_app
-from hlaska_sim.table.serving import serve_table
+from hlaska_sim.table.serving import claimed
 from support.web import serving
 
 PLAYERS = ["Sova", "Liška"]
@@ -98,19 +98,17 @@ def test_the_command_serves_the_saved_game_and_cards_and_stops_cleanly(served, t
     command = [sys.executable, "-m", "hlaska", "table", "--no-browser", "--port", "0"]
     with subprocess.Popen([*command, "--data", tmp_path], stdout=subprocess.PIPE) as table:
         try:
-            url = table.stdout.readline().decode().split()[4]
+            url = table.stdout.readline().decode().split()[-1]
             view = httpx.get(url.replace("/table", "/api/table"), trust_env=False).json()
             assert (view["game"]["phase"], view["army_cards"][0]["name"]) == ("draft", "Obr")
-            with pytest.raises(Problem, match="another `hlaska table`"):
-                serve_table(tmp_path, 0, False, False)
+            with pytest.raises(Problem, match="another `hlaska table`"), claimed(tmp_path):
+                pass
         finally:
             table.terminate() if sys.platform == "win32" else table.send_signal(signal.SIGINT)
     assert table.returncode == 0 or sys.platform == "win32"
 
 
-def test_a_taken_port_or_damaged_cards_are_named(served, tmp_path):
-    with pytest.raises(Problem, match="is taken"):
-        serve_table(tmp_path / "other", served.port, False, False)
+def test_damaged_cards_are_named_and_not_overwritten(tmp_path):
     (tmp_path / "army-cards.json").write_text("{", encoding="utf-8")
     with pytest.raises(Problem, match="damaged"):
         table_app(tmp_path)

@@ -5,6 +5,11 @@ from typing import Annotated
 
 import typer
 
+from hlaska.options import NoBrowser, Port
+
+# Not HQ's, which may still be running in the evening.
+_PORT = 8010
+
 
 def register(app: typer.Typer) -> None:
     @app.command()
@@ -17,11 +22,25 @@ def register(app: typer.Typer) -> None:
                 show_default="your user's application folder",
             ),
         ] = None,
-        port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free one.")] = 8010,
+        port: Port = _PORT,
         lan: Annotated[bool, typer.Option("--lan", help="Let phones on this Wi-Fi play.")] = False,
-        browser: Annotated[bool, typer.Option(help="Open the page.")] = True,
+        no_browser: NoBrowser = False,
     ) -> None:
         """Play Soumrak or Heroscape with a virtual box. Needs no hardware and no game."""
-        from hlaska_sim.table.serving import serve_table
+        from hlaska.station import open_browser, say
+        from hlaska_server.runtime import listen
+        from hlaska_server.web.routes.phones import lan_addresses
+        from hlaska_sim.table.page import table_app
+        from hlaska_sim.table.serving import claimed, serve
 
-        serve_table(data or Path(typer.get_app_dir("hlaska"), "table"), port, lan, browser)
+        folder = data or Path(typer.get_app_dir("hlaska"), "table")
+        with claimed(folder), listen(port, lan) as listener:
+            pages, port = table_app(folder, lan), listener.getsockname()[1]
+            url = f"http://127.0.0.1:{port}/table"
+            say(f"The table is at {url}")
+            for address in lan_addresses() if lan else []:
+                say(f"Phones: http://{address}:{port}/table")
+            say(f"It is saved in {folder}. Ctrl-C stops it.")
+            if not no_browser:
+                open_browser(url)
+            serve(pages, listener)

@@ -229,7 +229,7 @@ class Heroscape(Game):
     def do_finish(self) -> None:
         """The scenario's own goal is reached."""
         self._during("markers", "initiative", "order", "turns", "round-end")
-        self.phase, self.strike, self._sealed = "over", None, {}
+        self.phase, self.strike, self.tied, self._sealed = "over", None, [], {}
 
     def _waiting(self) -> Strike:
         if self.strike is None:

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 
 VERSION = 1
+_UNDO = b'["undo"'
 
 
 def new_game(name: str, players: "list[str]", full: bool, seed: str) -> "Game":
@@ -48,7 +49,7 @@ def opening(name: str, full: bool, players: "list[str]", cards: "list[int]", see
 
 def _line(entry: "list[Any]", checksum: int) -> bytes:
     body = json.dumps(entry, separators=(",", ":")).encode()
-    return f"{binascii.crc32(body, checksum):08x} ".encode() + body
+    return b"%08x " % binascii.crc32(body, checksum) + body
 
 
 class Table:
@@ -91,43 +92,50 @@ class Table:
 
     def history(self) -> "Iterator[tuple[list[Any], bool]]":
         """Every step ever taken, less its secret, and whether it was undone."""
-        for number, entry in enumerate(self._entries()):
-            if number and entry[0] != "undo":
-                yield self._public(entry), number in self._cancelled
+        for number, body in enumerate(self._bodies()):
+            if number and not body.startswith(_UNDO):
+                yield self._public(json.loads(body)), number in self._void
 
-    def _entries(self) -> "Iterator[list[Any]]":
+    def _bodies(self) -> "Iterator[bytes]":
         checksum = passed_over = 0
         for line in self._log.lines():
-            expected = binascii.crc32(line[9:], checksum)
-            if len(line) > 9 and line[:8] == f"{expected:08x}".encode():
+            body = line[9:]
+            expected = binascii.crc32(body, checksum)
+            if body and line.startswith(b"%08x" % expected):
                 checksum, passed_over = expected, 0
-                yield json.loads(line[9:])
+                yield body
             else:
                 passed_over += 1
         self._checksum = checksum
         self.damaged = passed_over > 1
 
     def _replay(self) -> None:
-        self._cancelled: "set[int]" = set()
+        """Reads the log twice, because it may not fit in the heap: for the undos, then to play."""
+        self._void: "set[int]" = set()  # the undos' lines, and those that they cancel
         self._undone_at: "dict[str, int]" = {}
-        self._count = self._last_number = 0
-        for entry in self._entries():
+        self._count = 0
+        for body in self._bodies():
+            if body.startswith(_UNDO):
+                _, cancelled, showed = json.loads(body)
+                self._void.update((self._count, cancelled))
+                for kind, count in showed.items():
+                    self._undone_at[kind] = max(self._undone_at.get(kind, 0), count)
             self._count += 1
-            if entry[0] == "undo":
-                self._cancelled.add(entry[1])
         if not self._count:
             raise Refused("The saved game is damaged.|Uložená hra je poškozená.")
-        self.undone = len(self._cancelled)
-        self.last = []
-        for number, entry in enumerate(self._entries()):
+        self.undone = len(self._void) // 2
+        self.last, self._last_number = [], self._count - 1
+        while self._last_number in self._void:
+            self._last_number -= 1
+        for number, body in enumerate(self._bodies()):
             if not number:
-                self._begin(entry)
-            elif entry[0] == "undo":
-                for kind, count in entry[2].items():
-                    self._undone_at[kind] = max(self._undone_at.get(kind, 0), count)
-            elif number not in self._cancelled:
-                self._last_showed = self._apply(self._mask(entry, number, -1))
-                self.last, self._last_number = self._public(entry), number
+                self._begin(json.loads(body))
+            elif number not in self._void:
+                step = self._mask(json.loads(body), number, -1)
+                if number == self._last_number:
+                    self.last, self._last_showed = self._public(step), self._apply(step)
+                else:
+                    self.game.apply(step)
 
     def _begin(self, entry: "list[Any]") -> None:
         if entry[0] != VERSION:

@@ -59,7 +59,7 @@ class Desk:
         return self.say(words).split(",")
 
     def name(self, seat: int) -> str:
-        return self.table.game.players[seat][:_NAME_LETTERS]
+        return self.table.game.players[seat][:_NAME_LETTERS].rstrip()
 
     def names(self, seats: "Sequence[int]") -> str:
         return ", ".join(self.name(seat) for seat in seats)
@@ -190,5 +190,7 @@ class Desk:
         return [f"{self.name(seat)} {totals[seat]}" for seat in seats]
 
     def ending(self) -> Screen:
-        title = self.say("Won: {}|Vítězí {}", self.names(self.table.game.winners()))
+        winners = self.table.game.winners()
+        title = "A shared win|Společné vítězství" if winners[1:] else "Won: {}|Vítězí {}"
+        title = self.say(title, self.name(winners[0]))
         return Screen(title, self.ranking()[:ROWS], footer="MENU")

@@ -60,7 +60,7 @@ def look(desk: "Desk") -> Screen:
         rows = desk.readiness(game.standing())
         if desk.table.seen_before("initiative", coming=True):
             rows.append(desk.say("The d20s were seen!|Iniciativa už byla vidět!"))
-        footer = desk.say("Tap your card|Přilož svou kartu")
+        footer = desk.say("Tap your card  OK armies|Přilož kartu  OK armády")
         return Screen(rounds + desk.say("Markers|Pořadníky"), rows, footer=footer)
     if game.phase == "initiative" or game.tied:
         rows = desk.options("OK roll for all,1 real dice|OK hodit všem,1 vlastní kostky")
@@ -71,10 +71,8 @@ def look(desk: "Desk") -> Screen:
         return Screen(_starts(desk), _rolls(desk), footer=onward)
     if game.phase == "dice":
         keys = "attack,real dice,leave,initiative|útok,vlastní,odchod,iniciativa"
-        if not game.initiative:
-            return Screen("Heroscape", desk.keyed(desk.options(keys)))
-        rows = desk.keyed(desk.options(keys))
-        return Screen(_starts(desk), _rolls(desk)[:2] + rows)
+        title = _starts(desk) if game.initiative else "Heroscape"
+        return Screen(title, _rolls(desk) + desk.keyed(desk.options(keys)))
     lost = [desk.say("{} loses turn {}|{} ztrácí tah {}", desk.name(s), n) for s, n in game.lost]
     if game.phase == "round-end":
         rows = (lost[-2:] + desk.ranking())[:4]
@@ -92,8 +90,8 @@ def look(desk: "Desk") -> Screen:
 
 
 def _starts(desk: "Desk") -> str:
-    again = desk.say(", again!|, znovu!") if desk.table.seen_before("initiative") else ""
-    return desk.say("{} starts|Začíná {}", desk.name(_game(desk).first)) + again
+    again = desk.say("Again! |Znovu! ") if desk.table.seen_before("initiative") else ""
+    return again + desk.say("{} starts|Začíná {}", desk.name(_game(desk).first))
 
 
 def _rolls(desk: "Desk") -> "list[str]":

@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from hlaska_node.store import Store
 
 PREFIX = "table-"
-_FILE_BYTES = 1536
+_FILE_BYTES = 1024
 
 
 class SavedGame:

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field, StringConstraints, ValidationError
 
 from hlaska_core.table import Refused
 from hlaska_core.table.armies import COMMON, UNCOMMON, UNIQUE, ArmyCard
+from hlaska_server import whole_file
 from hlaska_server.problem import Problem
 
 MOST_CARDS = 1000
@@ -65,7 +66,5 @@ class ArmyCards:
 
     def _write(self, cards: list[TypedCard]) -> None:
         cards.sort(key=lambda card: card.name.casefold())
-        draft = self._path.with_suffix(".new")
-        draft.write_text(_File(cards=cards).model_dump_json(indent=1), encoding="utf-8")
-        draft.replace(self._path)
+        whole_file.write(self._path, _File(cards=cards).model_dump_json(indent=1).encode())
         self.cards = cards
