@@ -34,8 +34,8 @@ class Ledger:
         self.message_number = 0
         self.message = ""  # until staff have seen it
         self.history: list[Record] = []  # the last actions and undos, to be read on the box
-        self.state: Site = SITES[site_kind]()
-        self._base = self.state
+        self._base: Site = SITES[site_kind]()
+        self._state: Site | None = None
         self._recent: list[tuple[int, Record]] = []
         self._holdings_crc: int | None = None
         self._settled = 0  # a state from HQ must be at least as new as this record
@@ -49,7 +49,7 @@ class Ledger:
         if records.is_action(kind):
             self.history = self.history[1 - _HISTORY :] + [record]
             self._recent.append((self.seq, record))
-            self.state = self.state.after(record)
+            self._state = self._state and self._state.after(record)
             if len(self._recent) > _RECENT:
                 self._settle(self._recent[0][0])
         elif kind == records.UNDO:
@@ -57,11 +57,11 @@ class Ledger:
             first = self.seq - record.args[0]
             self._recent = [e for e in self._recent if not first <= e[0] < first + record.args[1]]
             self._settled = self.seq
-            self._refold()
+            self._state = None
         elif kind == records.CLOCK:
             offset, first = unzigzag(record.args[0]), self.seq - record.args[1]
             self._recent = [(s, r.shifted(offset) if s >= first else r) for s, r in self._recent]
-            self._refold()
+            self._state = None
         elif kind == records.CHANGE:
             self.change_number = max(self.change_number, record.args[0])
             self._change(record.args[1:])
@@ -75,10 +75,14 @@ class Ledger:
             self._base = self._base.after(self._recent.pop(0)[1])
         self._settled = max(self._settled, through)
 
-    def _refold(self) -> None:
-        self.state = self._base
-        for _, record in self._recent:
-            self.state = self.state.after(record)
+    @property
+    def state(self) -> Site:
+        """Folded when first asked for, which spares the work while a journal is being read."""
+        if self._state is None:
+            self._state = self._base
+            for _, record in self._recent:
+                self._state = self._state.after(record)
+        return self._state
 
     def _change(self, change: "tuple[int, ...]") -> None:
         if not self.can_take(change):
@@ -97,7 +101,7 @@ class Ledger:
             self._settle(subject)
             self._base = self._base.corrected(values)
             self._recent = [entry for entry in self._recent if not self._base.has(entry[1])]
-            self._refold()
+            self._state = None
 
     def can_take(self, change: "tuple[int, ...]") -> bool:
         """A state that is too old to replay on is turned down; HQ sends a newer one later."""
@@ -176,4 +180,4 @@ class Ledger:
         self._recent = [(seq, batch.read(reader)) for seq in seqs]
         while reader.more():
             self.history.append(batch.read(reader))
-        self._refold()
+        self._state = None

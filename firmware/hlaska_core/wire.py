@@ -61,13 +61,13 @@ class Reader:
 
     def varint(self) -> int:
         value = shift = 0
-        while shift < _VARINT_BITS:
-            byte = self.byte()
+        for byte in self._data[self._position : self._position + _VARINT_BITS // 7]:
+            self._position += 1
             value |= (byte & 0x7F) << shift
             if byte < 0x80:
                 return value
             shift += 7
-        raise Malformed("number too long")
+        raise Malformed("a number is cut short, or too long")
 
     def varints(self) -> "tuple[int, ...]":
         return tuple(self.varint() for _ in range(self.varint()))

@@ -114,7 +114,7 @@ def _unpack(backup: Path, into: Path) -> None:
 def restore(backup: Path, folder: Path) -> tuple[Path, Path | None]:
     """Gives the file that was used, and where the folder's former content now is, if it had any.
 
-    `backup` may be a folder of backups, for the newest. Nothing is touched until it has been checked.
+    `backup` may be a folder of backups, for the newest. It is checked before anything moves.
     """
     backup = _newest(backup) if backup.is_dir() else backup
     folder = folder.resolve()

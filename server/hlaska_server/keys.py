@@ -1,7 +1,6 @@
 """The game key, which never leaves HQ, and everything derived from it."""
 
 import json
-import os
 import secrets
 from collections.abc import Callable
 from functools import cached_property
@@ -10,6 +9,7 @@ from pathlib import Path
 
 from hlaska_core.frame import Channel
 from hlaska_core.signing import Key
+from hlaska_server import whole_file
 from hlaska_server.problem import Problem
 
 FILE = "keys.json"
@@ -47,14 +47,8 @@ class Keys:
             raise Problem(f"cannot read {path} ({error}); restore it from a backup") from None
 
     def write(self, folder: Path) -> None:
-        """Whole or not at all, and readable by its owner alone."""
         data = {"format": FORMAT, "game": self.game_id, "key": self._game.secret.hex()}
-        draft = folder / (FILE + ".new")
-        with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
-            file.write(json.dumps(data).encode())
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(folder / FILE)
+        whole_file.write(folder / FILE, json.dumps(data).encode())
 
     def box(self, box: int) -> Key:
         if box not in self._boxes:

@@ -94,9 +94,15 @@ class Player(Part):
 class Radio(Part):
     region: str = "EU_868"
     preset: str = "LONG_FAST"
-    hop_limit: int = Field(Settings.hop_limit, ge=0, le=MAX_HOPS)
-    idle_minutes: int = Field(Settings.idle_minutes, ge=1, le=60)
-    silent_minutes: int = Field(15, ge=2, le=240)
+    hop_limit: int = Field(
+        Settings.hop_limit, ge=0, le=MAX_HOPS, description="The most relays that a packet may pass."
+    )
+    idle_minutes: int = Field(
+        Settings.idle_minutes, ge=1, le=60, description="An idle box reports this often."
+    )
+    silent_minutes: int = Field(
+        15, ge=2, le=240, description="HQ calls a box silent after this long."
+    )
 
     def modem(self) -> Modem:
         return Modem(self.region, self.preset, CHANNEL)

@@ -127,7 +127,8 @@ def test_a_play_runs_on_an_organiser_s_set_up_and_terrain_without_touching_the_f
                 },
             }
         )
-        text = 'game = "game"\nsteps = """\n1 10:00 found near sova\n1 10:00 found far sova\n1 10:05 end"""'
+        steps = "1 10:00 found near sova\n1 10:00 found far sova\n1 10:05 end"
+        text = f'game = "game"\nsteps = """{steps}"""'
         result = perform(play.parse(text + '\n[radio]\nlinks = "terrain"', folder=tmp_path))
         assert [village["steward"] for village in result["state"]["villages"].values()] == [
             "sova",

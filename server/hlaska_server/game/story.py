@@ -5,13 +5,14 @@ a dungeon. A lane keeps the state after each step, so a late record costs only t
 in its own lane. Nothing is folded until somebody asks.
 """
 
-from bisect import bisect_left, insort
+from bisect import bisect_left
 from operator import attrgetter
 from typing import Any
 
 from hlaska_core import records
 from hlaska_core.records import Record
 from hlaska_core.refusals import Refusal
+from hlaska_core.settings import Settings
 from hlaska_server.game import twins
 from hlaska_server.game.happening import Happening
 from hlaska_server.game.judges import Judge
@@ -55,16 +56,15 @@ class Story:
         self._lanes: dict[int, Lane] = {}
         self._states: dict[int, Any] = {}
         self._unfolded: set[int] = set()
-        self._twins: dict[Happening, Happening] = {}
-        self._unpaired = False
+        self._pairing = twins.Pairing(self.timeline)
         self._refused: set[Happening] = set()
 
     def add(self, happening: Happening) -> None:
         _insert(self.timeline, happening)
         if not happening.box:
-            insort(self.entries, happening, key=attrgetter("seq"))
+            self.entries.append(happening)
         self._count(happening)
-        self._unpaired = bool(self.entries)
+        self._pairing.notice(happening)
 
     def revise(self, happening: Happening) -> None:
         """Its record, its settings or whether it stands has changed."""
@@ -75,7 +75,7 @@ class Story:
         self._count(happening)
         if happening.twin:
             self._recount(happening.twin)
-        self._unpaired = bool(self.entries)
+        self._pairing.notice(happening)
 
     def rejudge(self, judge: Judge) -> None:
         self._judge = judge
@@ -115,13 +115,8 @@ class Story:
         self._count(happening)
 
     def fold(self) -> None:
-        if self._unpaired:
-            self._unpaired = False
-            old, self._twins = self._twins, twins.pair(self.entries, self.timeline)
-            for happening in old.keys() | self._twins.keys():
-                if happening.twin is not self._twins.get(happening):
-                    happening.twin = self._twins.get(happening)
-                    self._recount(happening)
+        for happening in self._pairing.update():
+            self._recount(happening)
         while self._unfolded:
             key = self._unfolded.pop()
             self._states[key] = self._fold_lane(self._lanes[key])
@@ -161,7 +156,7 @@ class Story:
             count = bisect_left(lane.happenings, (at + 1,), key=_ORDER)
         return lane.states[count - 1] if count else self._judge.start
 
-    def judge(self, record: Record, settings: Any) -> Refusal | None:
+    def judge(self, record: Record, settings: Settings) -> Refusal | None:
         """What the rules would say to one more record."""
         return self._judge.judge(self.state(record.player, record.at), record, settings)
 

@@ -7,7 +7,7 @@ from hlaska_core import records
 from hlaska_core.players import may_be_same, nation_of
 from hlaska_core.records import Record
 from hlaska_core.site import TWIN_S
-from hlaska_server.game.happening import Happening
+from hlaska_server.game.happening import Happening, Order
 
 _MATCHED_BY_CONTENT = (records.PAYOUT, records.BATTLE)
 _CONTENT_REACH_S = 2 * 86_400
@@ -40,21 +40,54 @@ def nearby(timeline: list[Happening], kind: int, at: int) -> Iterator[Happening]
             yield happening
 
 
-def pair(entries: list[Happening], timeline: list[Happening]) -> dict[Happening, Happening]:
-    """Each paired happening's twin: one to one, nearest first.
+class Pairing:
+    """One site's entries, and the records that each could be a twin of."""
 
-    A record that was undone or voided still takes its entry with it, unless a standing one can.
-    """
-    candidates = [
-        (record.undone or record.void, abs(record.record.at - entry.record.at), entry, record)
-        for entry in entries
-        if not entry.void
-        for record in nearby(timeline, entry.record.kind, entry.record.at)
-        if are_twins(entry.record, record.record)
-    ]
-    candidates.sort(key=lambda c: (c[0], c[1], c[2].order, c[3].order))
-    twins: dict[Happening, Happening] = {}
-    for _, _, entry, record in candidates:
-        if entry not in twins and record not in twins:
-            twins[entry], twins[record] = record, entry
-    return twins
+    def __init__(self, timeline: list[Happening]) -> None:
+        self._timeline = timeline
+        self._candidates: dict[Happening, list[Happening]] = {}
+        self._stale: set[Happening] = set()
+        self._twins: dict[Happening, Happening] = {}
+
+    def notice(self, happening: Happening) -> None:
+        """It is new, or has changed."""
+        if not happening.box:
+            self._stale.add(happening)
+            return
+        for entry, candidates in self._candidates.items():
+            if happening in candidates or are_twins(entry.record, happening.record):
+                self._stale.add(entry)
+
+    def update(self) -> list[Happening]:
+        """Sets each happening's `twin`, and gives those for which that changed."""
+        if not self._stale:
+            return []
+        while self._stale:
+            entry = self._stale.pop()
+            near = () if entry.void else nearby(self._timeline, entry.record.kind, entry.record.at)
+            self._candidates[entry] = [h for h in near if are_twins(entry.record, h.record)]
+        old, self._twins = self._twins, self._pair()
+        changed = [h for h in old.keys() | self._twins.keys() if h.twin is not self._twins.get(h)]
+        for happening in changed:
+            happening.twin = self._twins.get(happening)
+        return changed
+
+    def _pair(self) -> dict[Happening, Happening]:
+        """One to one, nearest first.
+
+        A record that was undone or voided still takes its entry with it, unless a standing one can.
+        """
+        ranked = sorted(
+            ((entry, record) for entry, near in self._candidates.items() for record in near),
+            key=lambda pair: _rank(*pair),
+        )
+        twins: dict[Happening, Happening] = {}
+        for entry, record in ranked:
+            if entry not in twins and record not in twins:
+                twins[entry], twins[record] = record, entry
+        return twins
+
+
+def _rank(entry: Happening, record: Happening) -> tuple[bool, int, Order, Order]:
+    distance = abs(record.record.at - entry.record.at)
+    return record.undone or record.void, distance, entry.order, record.order
