@@ -89,3 +89,16 @@ def test_pins_follow_the_picture_or_the_coordinates_and_no_site_is_lost(page, se
         assert offset() == pytest.approx((830 - 300) / (1450 - 330), abs=0.02)
     served.call(served.hq.change_setup, {"sites": {"new": {"name": "Nowhere"}}})
     expect(page.locator(".tray .pin")).to_contain_text("Nowhere")
+
+
+def test_every_page_in_the_header_fits_a_phone_in_czech(page, served):
+    failed = []
+    page.on("response", lambda answer: answer.status >= 400 and failed.append(answer.url))
+    page.set_viewport_size({"width": 360, "height": 740})
+    play_a_little(served)
+    for link, _ in served.web.nav:
+        if not link.only:
+            page.goto(f"{served.url}{link.path}?lang=cs")
+            expect(page.locator("h1").first).to_be_attached()
+            assert page.evaluate("document.documentElement.scrollWidth") <= 360, link.path
+    assert not failed

@@ -51,6 +51,19 @@ def test_a_view_can_be_watched_from_within_anothers_update(page):
         expect(page.locator("main")).to_have_text("both")
 
 
+def test_a_codes_link_signs_in_without_its_secret_in_any_address(page):
+    addresses = []
+    page.on("request", lambda request: addresses.append(request.url.partition("#")[0]))
+    with serving(Tally().app) as served:
+        secret = served.secret("cp")
+        page.goto(f"{served.url}/join#{secret}")
+        expect(page.locator("body")).to_have_attribute("data-role", "cp")
+        assert not [address for address in [*addresses, page.url] if secret in address]
+        page.wait_for_load_state()
+        page.get_by_role("button", name="Sign out").click()
+        expect(page.locator("body")).to_have_attribute("data-role", "organiser")
+
+
 def test_a_page_says_when_it_is_cut_off_and_reconnects_by_itself(page):
     tally = Tally()
     with serving(tally.app) as served:

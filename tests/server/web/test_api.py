@@ -4,6 +4,7 @@ import re
 import pytest
 
 from hlaska_core.envelope import Uplink
+from hlaska_server.texts import translate
 from hlaska_server.web.routes import phones
 from support.web import events
 from support.web_game import play_a_little, served_example
@@ -76,6 +77,33 @@ def test_a_king_sees_his_own_payouts_and_cannot_ask_after_other_children(served)
     assert villages["lomna"]["nation"] == "dwarves"
     asked = [king.get(f"/api/feed?player={id}") for id in ("elves-2", "dwarves-2", "dwarves-99")]
     assert [answer.status_code for answer in asked] == [200, 403, 403]
+
+
+def test_the_feed_has_words_of_its_own_for_every_action(served):
+    play_a_little(served)
+    served.enter("caught cave elves-4")
+    served.enter("share troskov elves-1", to_owners=True)
+    served.enter("cancel lomna")
+    served.set_time("13:56")
+    served.enter("battle troskov", outcome="later")
+    served.set_time("14:10")
+    served.enter("battle troskov", outcome="militia")
+    served.enter("owner lomna humans-1", reason="misheard")
+    for language in ("cs", "en"):
+        feed = served.client().get(f"/api/feed?lang={language}").json()
+        texts = {event["kind"]: event["text"] for event in feed}
+        assert len(set(texts.values())) == 12
+        assert translate(language, "chronicle.other") not in texts.values()
+
+
+def test_p1_a_pause_stops_the_maps_countdown(served):
+    play_a_little(served)
+    served.set_time("13:20")
+    served.call(served.hq.pause, True)
+    served.set_time("13:50")
+    with served.client().stream("GET", "/api/stream?view=map") as answer:
+        sites = {site["id"]: site for site in next(events(answer))[1]["sites"]}
+    assert sites["troskov"]["siege"]["frozen_s"] == 35 * 60
 
 
 def test_rubbish_from_the_air_is_counted_for_the_map(served):

@@ -119,3 +119,12 @@ def test_the_board_is_public_even_on_the_organisers_laptop(served):
     for view in ("map", "feed"):
         public = first(phone(served, Role.BOARD), view)
         assert first(served.client(), f"{view}:public") == public != first(served.client(), view)
+
+
+def test_every_write_lets_its_roles_in_and_survives_an_empty_body(tmp_path):
+    with served_example(tmp_path) as served:
+        for (method, path), roles in route_roles(served.web.features).items():
+            for role in sorted(roles) if method != "GET" else ():
+                answer = phone(served, role).request(method, filled(path, "elves"), json={})
+                assert answer.status_code < 500, (role, method, path)
+                assert answer.status_code not in (401, 403), (role, method, path)

@@ -42,6 +42,7 @@ def test_both_languages_have_the_same_placeholders():
 
 def test_every_key_that_the_code_names_exists():
     used = found_in_sources(r"""\b(?:t|TextProblem)\(\s*["'](\w+\.[\w.-]+)["']\s*[,)]""")
+    used |= found_in_sources(r"""\bNav\("[^"]+", "([^"]+)\"""")
     assert len(used) > 20
     assert not [(where, key) for where, key in used if key not in catalogue()]
 

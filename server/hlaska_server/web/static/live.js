@@ -34,7 +34,7 @@ async function lost() {
   const probe = new AbortController();
   const response = await fetch(url, { signal: probe.signal }).catch(() => null);
   probe.abort();
-  if (response?.status === 401) location.assign("/join");
+  if ([401, 403].includes(response?.status)) location.assign("/");
 }
 
 function expectNews() {

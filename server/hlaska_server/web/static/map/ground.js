@@ -28,7 +28,11 @@ export class Ground {
     }
     this.leaflet.on("zoomend", () => element.classList.toggle("crowded", this.#isCrowded()));
     this.fit();
-    this.resizing = new ResizeObserver(() => this.fit());
+    this.resizing = new ResizeObserver(() => {
+      this.leaflet.invalidateSize({ animate: false });
+      const zoomedIn = this.leaflet.getZoom() > this.fittedZoom + 0.1;
+      if (!zoomedIn) this.fit();
+    });
     this.resizing.observe(element);
   }
 
@@ -39,7 +43,6 @@ export class Ground {
   }
 
   fit() {
-    this.leaflet.invalidateSize({ animate: false });
     if (!this.leaflet.getSize().y || !(this.bounds || this.points.length)) {
       this.leaflet.setView([0, 0], 0);
     } else if (this.isFlat || this.points.length < 2) {
@@ -48,6 +51,7 @@ export class Ground {
     } else {
       this.leaflet.fitBounds(this.points, { animate: false, padding: [55, 55] });
     }
+    this.fittedZoom = this.leaflet.getZoom();
   }
 
   #isCrowded() {

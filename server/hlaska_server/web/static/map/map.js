@@ -62,6 +62,8 @@ export class GameMap {
       button.addEventListener("click", (event) => {
         event.stopPropagation();
         this.#picked = site.id;
+        const frame = this.#card.parentElement.getBoundingClientRect();
+        this.#card.classList.toggle("left", button.getBoundingClientRect().x > frame.x + frame.width / 2);
         this.draw();
         for (const listener of this.#listeners.pick) listener(site.id);
       });
