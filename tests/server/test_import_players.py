@@ -64,6 +64,7 @@ def test_staff_need_no_nation():
 
 def test_formulas_and_markup_stay_text():
     assert [p.name for p in players("name,nation\n=1+1,elves\n<b>,elves")] == ["=1+1", "<b>"]
+    assert players(workbook(List=[["name", "nation"], ["=1+1", "elves"]]))[0].name == "=1+1"
 
 
 def test_all_bad_rows_are_named_in_both_languages():

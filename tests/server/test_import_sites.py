@@ -120,6 +120,7 @@ def test_a_mapy_link_with_own_points_gives_each():
         (LINK_ONLY, "nothing is fetched"),
         ("<kml><Placemark><address>Praha</address></Placemark></kml>", "addresses"),
         ('<!DOCTYPE gpx [<!ENTITY a "b">]><gpx>&a;</gpx>', "entities"),
+        ("<gpx>" + "<a/>" * 1_000_000, "a million tags"),
         ("<gpx>\n<wpt", "row 2: the XML is damaged"),
         ('{"features": [', "the JSON is damaged"),
         ('{"a":' * 5000, "the JSON is damaged"),

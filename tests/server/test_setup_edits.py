@@ -5,6 +5,7 @@ from meshtastic.protobuf.apponly_pb2 import ChannelSet
 from meshtastic.protobuf.config_pb2 import Config
 
 from hlaska_core.lora import PRESETS, REGIONS, Modem
+from hlaska_server.cable import old_keys
 from hlaska_server.hq import Hq
 from hlaska_server.preparing.channel_link import channel_link
 from hlaska_server.preparing.editing import OBJECTIONS
@@ -171,6 +172,7 @@ def test_next_year_has_this_setup_with_fresh_keys_and_no_children_or_history(ser
     assert [str(day.date) for day in new.setup.days] == ["2028-05-06", "2028-05-07"]
     assert {(p.staff, p.generation) for p in new.setup.players.values()} == {(True, 0)}
     assert new.keys.cards.secret != old.keys.cards.secret
+    assert [each.key.secret for each in old_keys.read(new.folder)] == [old.keys.cards.secret]
     assert new.feed() == []
     assert (new.folder / "map/map.svg").is_file()
     new.close()

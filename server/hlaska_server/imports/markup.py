@@ -27,6 +27,11 @@ class Overlay(NamedTuple):
 
 
 def parse(text: str) -> Element:
+    if text.count("<") > limits.XML_TAGS:
+        raise BadInput(
+            "the XML has more than the limit of a million tags; export the points without tracks",
+            "XML má víc než povolený milion značek; vyexportuj body bez tras",
+        )
     # The text is decoded already, and a declaration often lies about the encoding.
     text = re.sub(r"^(\s*)<\?xml[^>]*\?>", r"\1", text)
     text = (

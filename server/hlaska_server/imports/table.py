@@ -6,7 +6,6 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -18,6 +17,7 @@ _HEADER_WITHIN_ROWS = 50
 _TOTALS = {"total", "totals", "grand total", "sum", "celkem", "soucet", "suma"}
 _UNIT = re.compile(r"\(.*\)|\[.*\]|°|deg|degrees|stupně|ks|pcs|-+")
 _VALUE = re.compile(r"\d[.,]\d{3}|^\s*\d\d[.,]\d+[NESV]?\s*$|\d°|^\s*https?://")
+_UNCOMPUTED = re.compile(rb'<c r="\w+"(?: s="\d+")?><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 Lines = Iterable[tuple[int, list[str]]]
@@ -42,7 +42,7 @@ class Columns:
         return self.headings.get(keyword(heading)) or self.headings.get(keyword(without_unit))
 
     def score(self, cells: list[str]) -> int:
-        cells = cells[: limits.COLUMNS]
+        cells = [cell for cell in cells[: limits.COLUMNS] if cell]
         fields = {self.field(cell) for cell in cells} - {None}
         # "village" is a heading, but also a value: beside a coordinate it is the value.
         if fields.isdisjoint(self.names) or any(_VALUE.search(cell[:200]) for cell in cells):
@@ -128,8 +128,13 @@ def _best_sheets(data: bytes, columns: Columns, notes: list[Words]) -> list[Row]
     """Rows of every sheet that has the best header: people keep a sheet per nation."""
     import openpyxl
 
-    load = partial(openpyxl.load_workbook, read_only=True, keep_links=False)
-    sheets = [s for s in load(io.BytesIO(data), data_only=True) if s.sheet_state == "visible"]
+    parts = archive.Archive(data)
+    # A program that writes a workbook computes no formulas. Their text beats an empty cell.
+    raw = any(_UNCOMPUTED.search(parts.read(name)) for name in parts.names if "worksheets/" in name)
+    book = openpyxl.load_workbook(
+        io.BytesIO(data), read_only=True, data_only=not raw, keep_links=False
+    )
+    sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
     headers = [_header(_sheet_lines(sheet), columns) for sheet in sheets]
     best = max((score for score, _ in headers), default=0)
     if not best:
@@ -150,10 +155,11 @@ def _best_sheets(data: bytes, columns: Columns, notes: list[Words]) -> list[Row]
 
 def _sheet_lines(sheet: Any) -> Iterator[tuple[int, list[str]]]:
     sheet.reset_dimensions()  # some writers declare a wrong size, which would cut the table
-    for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
+    for number, values in enumerate(sheet.iter_rows(max_col=limits.COLUMNS, values_only=True), 1):
         if number > 1_048_576:  # Excel's own last row
             raise archive.damaged()
-        yield number, [cell_text(value) for value in values[: limits.COLUMNS]]
+        if values.count(None) < len(values):
+            yield number, ["" if value is None else cell_text(value) for value in values]
 
 
 def cell_text(value: object) -> str:

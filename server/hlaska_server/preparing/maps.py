@@ -1,10 +1,10 @@
 """The map's picture in the game folder, and the sites' pins on it."""
 
 import hashlib
-import os
 from pathlib import Path
 from typing import Any
 
+from hlaska_server import whole_file
 from hlaska_server.imports import pictures
 from hlaska_server.imports.coordinates import Position
 from hlaska_server.imports.placing import Fit, KnownPoint, fit, overlay_fit, project, unproject
@@ -87,11 +87,7 @@ def _store(folder: Path, picture: pictures.MapPicture) -> dict[str, Any]:
     try:
         path.parent.mkdir(exist_ok=True)
         if not path.exists():
-            with (draft := path.with_suffix(".new")).open("wb") as file:
-                file.write(picture.webp)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
+            whole_file.write(path, picture.webp)
     except OSError as error:
         raise TextProblem("setup.cannot_write", status=507, why=error) from None
     size = {"width": picture.width, "height": picture.height}

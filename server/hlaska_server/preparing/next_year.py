@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 from typing import Any
 
+from hlaska_server.cable import old_keys
 from hlaska_server.folder import create
 from hlaska_server.imports.text import keyword
 from hlaska_server.preparing import maps
@@ -39,6 +40,7 @@ def start_next(
         for item in document.get(part, {}).values():
             item.pop("number", None)
     create(target, document)
+    old_keys.inherit(target, folder)
     try:
         for picture in {setup.map.picture, setup.map.source} - {""} if setup.map else ():
             (target / maps.FOLDER).mkdir(exist_ok=True)

@@ -89,6 +89,7 @@ function wireEditor(dialog) {
     for (const part of form.querySelectorAll("[data-existing], [data-remove]")) {
       part.hidden = !opener.dataset.edit;
     }
+    form.querySelector("[data-id]")?.replaceChildren(opener.dataset.edit);
     form.querySelector(".failure")?.remove();
     showFieldsOfKind();
     before = values(form);
