@@ -109,7 +109,7 @@ def test_a_stuck_ok_confirms_nothing_and_is_named_while_other_keys_work(outposts
     assert "Founding" in box.words()
     box.press("back")
     assert "Founding" not in box.words()
-    box.run(31_000)
+    box.run(14_000)
     assert "key is stuck" in box.words()
     assert not actions(post)
 
@@ -127,25 +127,30 @@ def test_three_keys_at_once_do_not_press_a_fourth(outposts):
 
 def test_power_cut_at_every_block_write_loses_no_confirmed_record(outposts):
     """Each write is tried untouched and half done. The run crosses into a new journal file."""
-    post = started(outposts(site="cave", old_records=124))
+    post = started(outposts(site="cave", old_records=125))
     box, flash = post.box, post.box.flash
     image, before = bytes(flash.cells), len(post.journal())
     flash.writes.clear()
     confirmations = []
-    for player in ("elves-1", "elves-2", "dwarves-1", "humans-1"):
-        visit(post, player)
+    box.tap(post.card("staff-1"))
+    for player in ("elves-1", "elves-2", "dwarves-1"):
+        box.tap(post.card(player))
+        box.press("ok")
+        box.run(300)
         chime_us = box.circuit.tones[-3][0]
         confirmations.append((chime_us, len(post.journal())))
         box.run(3000)
     box.switch_off()
     writes, whole = list(flash.writes), post.journal()
-    assert len(whole) == before + 4 and len(writes) > 40
+    assert len(whole) == before + 3 and len(writes) > 40
     assert sum("journal" in name for name in flash.files("/data")) == 2
 
     for count, cut in enumerate(writes):
         confirmed = max([n for at_us, n in confirmations if at_us <= cut.at_us], default=before)
         for torn in (False, True):
-            flash.cells[:] = image
+            for block in {write.address // 4096 * 4096 for write in flash.writes + writes}:
+                flash.cells[block : block + 4096] = image[block : block + 4096]
+            flash.writes.clear()
             for write in writes[:count]:
                 flash.apply(write)
             if torn:
@@ -156,6 +161,14 @@ def test_power_cut_at_every_block_write_loses_no_confirmed_record(outposts):
             assert len(kept) >= confirmed and kept == whole[: len(kept)]
             assert box.peek("board.box.ledger.seq") == len(kept) + 1
             box.switch_off()
+
+
+def test_a_nearly_full_flash_warns_while_it_still_takes_records(outposts):
+    post = outposts()
+    post.box.flash.put({"ballast": bytes(5_600_000)})
+    started(post).box.run_until(lambda: "nearly full" in post.box.words(), 65_000, 5000)
+    visit(post, "elves-1")
+    assert len(actions(post)) == 1
 
 
 def test_a_flash_that_takes_no_writes_gets_a_refusal_not_a_tick(outposts):

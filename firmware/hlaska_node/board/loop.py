@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     App = Box | TableBox | SelfTest
 
 _STEP_MS = const(20)
-_POLL_MS = const(140)
+_POLL_MS = const(160)
 _NIGHT_POLL_MS = const(400)
 _DRAW_MS = const(250)
 _HEALTH_MS = const(1_000)
@@ -149,9 +149,7 @@ class Board:
             self.battery_mv = self.battery.millivolts()
         return bool(key or news)
 
-    def _tell(
-        self, app: "App", key: str, news: "tuple[str, bytes, bytes] | None"
-    ) -> None:
+    def _tell(self, app: "App", key: str, news: "tuple[str, bytes, bytes] | None") -> None:
         now_ms = self.now_ms()
         if not news:
             app.key(now_ms, key)

@@ -9,7 +9,7 @@ from hlaska_node import pins
 
 _CONFIRM_MS = const(3)  # a spike on the wire is shorter
 _RELEASE_MS = const(40)  # a bounce is shorter
-_STUCK_MS = const(30_000)
+_STUCK_MS = const(15_000)
 
 
 class Keypad:

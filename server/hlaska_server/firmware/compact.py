@@ -16,8 +16,7 @@ from hlaska_server.firmware.unused import Untyped, drop_unused
 def compact(sources: dict[str, str], entries: Collection[str]) -> dict[str, str]:
     """Sources by module name. Whatever the modules in `entries` define or use is kept."""
     modules = {name: Untyped().visit(ast.parse(text)) for name, text in sources.items()}
-    while inline_numbers(modules):
-        pass
+    inline_numbers(modules)
     pack_phrases(modules)
     while drop_unused(modules, entries):
         pass

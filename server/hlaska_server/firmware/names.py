@@ -7,7 +7,7 @@ import ast
 import builtins
 from collections.abc import Collection, Iterable, Iterator
 
-from hlaska_server.firmware.trees import Modules
+from hlaska_server.firmware.trees import Modules, walk
 
 _Definition = ast.FunctionDef | ast.ClassDef
 
@@ -34,8 +34,8 @@ def _fixed_names(modules: Modules) -> set[str]:
     fixed = set(dir(builtins))
     bases: set[str] = set()
     for tree in modules.values():
-        own = {node.name for node in ast.walk(tree) if isinstance(node, ast.ClassDef)}
-        for node in ast.walk(tree):
+        own = {node.name for node in walk(tree) if isinstance(node, ast.ClassDef)}
+        for node in walk(tree):
             match node:
                 case ast.keyword(arg=str(name)):
                     fixed.add(name)
@@ -50,7 +50,7 @@ def _fixed_names(modules: Modules) -> set[str]:
                         fixed.add(name)
     for tree in modules.values():
         if any(isinstance(node, ast.ClassDef) and node.name in bases for node in tree.body):
-            names = (getattr(*each) for each in _identifiers(ast.walk(tree)))
+            names = (getattr(*each) for each in _identifiers(walk(tree)))
             fixed.update(name for name in names if _is_private(name))
     return fixed
 
@@ -60,14 +60,14 @@ def share_names(modules: Modules, entries: Collection[str]) -> None:
     for module, tree in modules.items():
         if module in entries:
             continue
-        nodes = list(ast.walk(tree))
+        nodes = list(walk(tree))
         scopes = [tree] + [node for node in nodes if isinstance(node, ast.ClassDef)]
         members = {
             getattr(*each)
             for scope in scopes
             for statement in scope.body
             for each in _identifiers(
-                [statement] if isinstance(statement, _Definition) else ast.walk(statement)
+                [statement] if isinstance(statement, _Definition) else walk(statement)
             )
         }
         parameters = {node.arg for node in nodes if isinstance(node, ast.arg)} - members - {"self"}

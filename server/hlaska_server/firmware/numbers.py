@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from hlaska_server.firmware.trees import Modules, bindings_of, imports_of, name_defined
+from hlaska_server.firmware.trees import Modules, bindings_of, imports_of, name_defined, walk
 
 
 def _numbers(tree: ast.Module) -> Iterator[tuple[str, int]]:
@@ -16,7 +16,7 @@ def _numbers(tree: ast.Module) -> Iterator[tuple[str, int]]:
             value = value.args[0]
         name = name_defined(statement)
         arithmetic = ast.BinOp | ast.UnaryOp | ast.Constant | ast.operator | ast.unaryop
-        plain = all(isinstance(node, arithmetic) for node in ast.walk(value))
+        plain = all(isinstance(node, arithmetic) for node in walk(value))
         if name.isupper() and plain and bound.count(name) == 1:
             number = eval(compile(ast.fix_missing_locations(ast.Expression(value)), name, "eval"))
             # A larger number is an object of its own on the box, wherever it is written.
@@ -26,7 +26,6 @@ def _numbers(tree: ast.Module) -> Iterator[tuple[str, int]]:
 
 class _Inliner(ast.NodeTransformer):
     def __init__(self, name: str, tree: ast.Module, numbers: dict[tuple[str, str], int]) -> None:
-        self.count = 0
         self._name = name
         self._numbers = numbers
         shadowed = set(bindings_of(tree))
@@ -44,15 +43,19 @@ class _Inliner(ast.NodeTransformer):
     def _value(self, node: ast.Name | ast.Attribute, origin: tuple[str, str]) -> ast.AST:
         if origin not in self._numbers or not isinstance(node.ctx, ast.Load):
             return node
-        self.count += 1
         return ast.Constant(self._numbers[origin])
 
 
-def inline_numbers(modules: Modules) -> int:
-    numbers = {(name, key): n for name, tree in modules.items() for key, n in _numbers(tree)}
-    count = 0
+def inline_numbers(modules: Modules) -> None:
+    numbers: dict[tuple[str, str], int] = {}
+    inliners = {name: _Inliner(name, tree, numbers) for name, tree in modules.items()}
+    known = -1
+    while known < len(numbers):  # one number may be reckoned from another
+        known = len(numbers)
+        for name, tree in modules.items():
+            for statement in tree.body:
+                if isinstance(statement, ast.Assign):
+                    inliners[name].visit(statement)
+            numbers.update(((name, key), number) for key, number in _numbers(tree))
     for name, tree in modules.items():
-        inliner = _Inliner(name, tree, numbers)
-        inliner.visit(tree)
-        count += inliner.count
-    return count
+        inliners[name].visit(tree)

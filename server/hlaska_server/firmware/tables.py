@@ -2,7 +2,7 @@
 
 import ast
 
-from hlaska_server.firmware.trees import Modules, name_defined
+from hlaska_server.firmware.trees import Modules, name_defined, walk
 
 _PHRASES = "hlaska_node.phrases"
 
@@ -43,7 +43,7 @@ def _packed(value: ast.expr) -> bytes:
 def _only_looks_up(tree: ast.Module, table: str) -> bool:
     looked_up: list[ast.AST] = []
     mentions: list[ast.AST] = []
-    for node in ast.walk(tree):
+    for node in walk(tree):
         match node:
             case (
                 ast.Subscript(value=owner, ctx=ast.Load()) | ast.Attribute(value=owner, attr="get")

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Collection
 
-from hlaska_server.firmware.trees import Modules, bindings_of, imports_of, name_defined
+from hlaska_server.firmware.trees import Modules, bindings_of, imports_of, name_defined, walk
 
 
 class Untyped(ast.NodeTransformer):
@@ -36,7 +36,7 @@ def drop_unused(modules: Modules, entries: Collection[str]) -> int:
         imports = imports_of(tree)
         imported.update(imports.values())
         known = imports.keys() - set(bindings_of(tree))
-        for node in ast.walk(tree):
+        for node in walk(tree):
             match node:
                 case ast.Attribute(value=ast.Name(id=owner)) if owner in known:
                     imported.add((".".join(imports[owner]), node.attr))
@@ -48,7 +48,7 @@ def drop_unused(modules: Modules, entries: Collection[str]) -> int:
     for name, tree in modules.items():
         if name in entries:
             continue
-        used = {n.id for n in ast.walk(tree) if isinstance(n, ast.Name) and _is_read(n)}
+        used = {n.id for n in walk(tree) if isinstance(n, ast.Name) and _is_read(n)}
         used |= {member for module, member in imported if module == name}
         for statement in list(tree.body):
             if isinstance(statement, ast.ImportFrom):

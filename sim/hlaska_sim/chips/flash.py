@@ -1,10 +1,9 @@
 """The 6 MiB of NOR flash that MicroPython gives to littlefs."""
 
 import mmap
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from littlefs import LittleFS, UserContext
 
@@ -23,10 +22,11 @@ class Write(NamedTuple):
     data: bytes
 
 
-def _littlefs(image: bytearray) -> LittleFS:
-    """With MicroPython's geometry. A blank image is formatted."""
+def _littlefs(image: bytearray | mmap.mmap) -> LittleFS:
+    """With MicroPython's geometry; not yet mounted."""
     return LittleFS(
-        UserContext(buffer=image),
+        UserContext(buffer=cast(bytearray, image)),
+        mount=False,
         block_size=BLOCK,
         block_count=BLOCKS,
         read_size=32,
@@ -34,6 +34,26 @@ def _littlefs(image: bytearray) -> LittleFS:
         cache_size=128,
         lookahead_size=32,
     )
+
+
+def image_of(
+    files: Mapping[str, bytes], folder: str = "/", image: bytearray | None = None
+) -> bytes:
+    """With those files added to `image`, or to a blank flash."""
+    blank = image is None
+    image = image or bytearray(b"\xff") * (BLOCK * BLOCKS)
+    littlefs = _littlefs(image)
+    if blank:
+        littlefs.format()
+    littlefs.mount()
+    for name, data in files.items():
+        path = PurePosixPath(folder, name)
+        if path.parent.name:
+            littlefs.makedirs(str(path.parent), exist_ok=True)
+        with littlefs.open(str(path), "wb") as file:
+            file.write(data)
+    littlefs.unmount()
+    return bytes(image)
 
 
 class Flash:
@@ -44,9 +64,7 @@ class Flash:
         self.writes: list[Write] = []
         self.worn_out = False
         if not path.exists():
-            image = bytearray(b"\xff") * (BLOCK * BLOCKS)
-            _littlefs(image).unmount()
-            path.write_bytes(image)
+            path.write_bytes(image_of({}))
         with path.open("r+b") as file:
             self.cells = mmap.mmap(file.fileno(), 0)
 
@@ -77,30 +95,18 @@ class Flash:
         self.apply(write)
 
     def files(self, folder: str = "/") -> dict[str, bytes]:
-        """Every file below `folder`, by its path from there."""
-        littlefs = _littlefs(bytearray(self.cells))
+        """Every file below a top-level folder, by its path from there."""
+        littlefs = _littlefs(self.cells)
+        littlefs.mount()
         found = {}
-        for parent, _, names in littlefs.walk("/"):
+        if folder != "/" and folder.strip("/") not in littlefs.listdir("/"):
+            return {}
+        for parent, _, names in littlefs.walk(folder):
             for path in (PurePosixPath(parent, name) for name in names):
-                if path.is_relative_to(folder):
-                    with littlefs.open(str(path), "rb") as file:
-                        found[str(path.relative_to(folder))] = file.read()
+                with littlefs.open(str(path), "rb") as file:
+                    found[str(path.relative_to(folder))] = file.read()
         return found
 
     def put(self, files: Mapping[str, bytes], folder: str = "/") -> None:
         """Copies files in, as a flash programmer would: only while the box is off."""
-        with self._mounted() as littlefs:
-            for name, data in files.items():
-                path = PurePosixPath(folder, name)
-                if path.parent.name:
-                    littlefs.makedirs(str(path.parent), exist_ok=True)
-                with littlefs.open(str(path), "wb") as file:
-                    file.write(data)
-
-    @contextmanager
-    def _mounted(self) -> Iterator[LittleFS]:
-        image = bytearray(self.cells)
-        littlefs = _littlefs(image)
-        yield littlefs
-        littlefs.unmount()
-        self.cells[:] = image
+        self.cells[:] = image_of(files, folder, bytearray(self.cells))

@@ -1,5 +1,6 @@
 """The emulated box as people meet it: a power switch, cards, keys, a display and a USB port."""
 
+import functools
 import random
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -11,7 +12,7 @@ from hlaska_node.render import render
 from hlaska_node.screen import Screen
 from hlaska_server import firmware
 from hlaska_sim.air import Air
-from hlaska_sim.chips import ChipError
+from hlaska_sim.chips import ChipError, flash
 from hlaska_sim.chips.tags import Tag
 from hlaska_sim.emulator.processor import Processor
 from hlaska_sim.scheduler import Scheduler
@@ -19,6 +20,11 @@ from hlaska_sim.scheduler import Scheduler
 HEAP_BYTES = 256 * 1024
 # The stand-ins for `machine` and `time` are C on a real board, so their room comes on top.
 STAND_IN_BYTES = 11 * 1024
+
+
+@functools.cache
+def _firmware_image() -> bytes:
+    return flash.image_of(firmware.compiled())
 
 
 class EmulatedBox:
@@ -52,9 +58,9 @@ class EmulatedBox:
         self.flash.close()
 
     def install(self, data: Mapping[str, bytes] | None = None) -> None:
-        """Puts the firmware on its flash, and the files of its store, without the cable."""
-        stored = {f"{DATA_FOLDER}/{name}": content for name, content in (data or {}).items()}
-        self.flash.put(firmware.compiled() | stored)
+        """Erases the flash, and puts on it the firmware and the store's files, with no cable."""
+        self.flash.cells[:] = _firmware_image()
+        self.flash.put(data or {}, DATA_FOLDER)
 
     def switch_on(self, wait: bool = True) -> None:
         self.processor.power(True)

@@ -2,7 +2,7 @@
 
 import random
 import tempfile
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,36 +19,43 @@ _VISIT_MS = 120_000
 
 @contextmanager
 def _outpost(micropython: Path, **options: Any) -> Iterator[Outpost]:
-    with tempfile.TemporaryDirectory() as folder:
-        with Outpost(micropython, Path(folder), **options) as outpost:
-            yield outpost
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Outpost(micropython, Path(folder), **options) as outpost,
+    ):
+        yield outpost
 
 
-def _visit(outpost: Outpost, player: str) -> None:
-    outpost.box.tap(outpost.card("staff-1"))
-    outpost.box.tap(outpost.card(player))
+def _cards(visit: int) -> tuple[str, str]:
+    """A keeper, who is never the last one, and a player who has not been here."""
+    nation = ("elves", "dwarves", "humans", "arnor")[visit % 4]
+    return f"staff-{1 + visit % 2}", f"{nation}-{1 + visit // 4}"
+
+
+def _visit(outpost: Outpost, visit: int) -> None:
+    for player in _cards(visit):
+        outpost.box.tap(outpost.card(player))
     outpost.box.press("ok")
 
 
-def beep_delays_ms(micropython: Path, visits: int, slowdown: int = 0) -> list[float]:
+def beep_delays_ms(micropython: Path, visits: int) -> list[float]:
     """From a card's touching the reader to the first note, while the box journals and reports."""
     rng = random.Random(1)
     delays = []
     with _outpost(micropython, site="cave") as outpost:
         box, tones = outpost.box, outpost.box.circuit.tones
         box.switch_on()
-        box.processor.slowdown = slowdown
         for visit in range(visits):
             box.run(rng.randrange(1000, 8000))
-            for player in ("staff-4", f"elves-{1 + visit % 25}"):
+            for player in _cards(visit):
                 box.run(rng.randrange(500))
                 heard, laid_ms = len(tones), outpost.scheduler.now_ms
                 box.tap(outpost.card(player), 1000)
-                if len(tones) == heard:
-                    raise ChipError(f"{player}'s card got no beep")
+                if len(tones) != heard + 1:  # a refused card gets two notes
+                    raise ChipError(f"the card of {player} was not accepted: {box.words()}")
                 delays.append(tones[heard][0] / 1000 - laid_ms)
-            box.press("ok" if visit < 25 else "1")
-            box.press("back")
+            # Every other group is let in, which keeps the dungeon from filling up.
+            box.press("ok" if visit % 2 else "back")
     return sorted(delays)
 
 
@@ -62,12 +69,12 @@ def currents_ma(micropython: Path, time: str, minutes: int, visited: bool) -> di
         before = meter.spent_us(start_us)
         for visit in range(minutes * 60_000 // _VISIT_MS):
             if visited:
-                _visit(outpost, f"elves-{1 + visit % 25}")
+                _visit(outpost, visit)
             outpost.scheduler.run_until(start_us // 1000 + (visit + 1) * _VISIT_MS)
         end_us = box.processor.now_us()
-        parts: Counter[str] = Counter()
+        parts: dict[str, float] = defaultdict(float)
         for (part, state), spent_us in (meter.spent_us(end_us) - before).items():
-            parts[part] += MILLIAMPS[part, state] * spent_us  # type: ignore[assignment]
+            parts[part] += MILLIAMPS[part, state] * spent_us
         return {part: charge / (end_us - start_us) for part, charge in parts.items()}
 
 
@@ -89,11 +96,23 @@ def heap_used(micropython: Path, site: str, records: int, heap_bytes: int) -> in
         try:
             box.switch_on()
             box.run(1000)
-            for player in ("elves-1", "dwarves-1", "humans-1"):
-                _visit(outpost, player)
+            for visit in range(3):
+                _visit(outpost, visit)
                 most = max(most, box.heap_used())
                 box.run(30_000)
         except (ChipError, ValueError):
             return None
         steady = box.processor.resets == [POWER_ON] and not box.processor.printed()
         return most if steady and len(outpost.journal()) > records + 1 else None
+
+
+def least_heap_kb(micropython: Path, site: str, records: int) -> int:
+    """By bisection, to 2 KB."""
+    failed, enough = 64, 320
+    while enough - failed > 2:
+        middle = (failed + enough) // 2
+        if heap_used(micropython, site, records, middle * 1024):
+            enough = middle
+        else:
+            failed = middle
+    return enough

@@ -40,8 +40,6 @@ class Processor:
         self.circuit = Circuit(self.now_us, air, name, revision)
         self.flash = flash.Flash(folder / "flash.bin")
         self.heap_bytes = heap_bytes
-        # How many times slower than this computer the ESP32 computes at 240 MHz; 0 = no time.
-        self.slowdown = 0
         self.resets: list[int] = []
         self.at_prompt = False
         self.interrupted = False
@@ -131,8 +129,7 @@ class Processor:
             request = interpreter.request()
             self._work("busy", 0)
             reading_us = request.flash_reads * flash.READ_US + request.flash_bytes // 10
-            computing_us = request.worked_us * self.slowdown * 240_000_000 // self._hz
-            self._now_us = self.now_us() + _CALL_US + reading_us + computing_us
+            self._now_us = self.now_us() + _CALL_US + reading_us
             if request.code.islower():
                 self._call(request)
                 continue

@@ -8,25 +8,38 @@ import esp_machine
 import esp_os
 import esp_time
 import esp_wire
+import ffi
+import uctypes
 import vfs
 
 
 class Partition:
     def __init__(self):
-        self.image = open(sys.argv[2], "rb")  # noqa: SIM115
+        # Mapped, read-only and shared, so that the flash is outside the heap and quick to read.
+        mmap = ffi.open(None).func("p", "mmap", "pLiiil")
+        with open(sys.argv[2], "rb") as image:
+            address = mmap(0, 1536 * 4096, 1, 1, image.fileno(), 0)
+        self.cells = memoryview(uctypes.bytearray_at(address, 1536 * 4096))
 
     def readblocks(self, block, buffer, offset=0):
-        self.image.seek(block * 4096 + offset)
-        self.image.readinto(buffer)
+        start = block * 4096 + offset
+        buffer[:] = self.cells[start : start + len(buffer)]
         esp_wire.reads += 1
         esp_wire.read_bytes += len(buffer)
 
     def writeblocks(self, block, data, offset=0):
-        esp_wire.ask("W", block * 4096 + offset, data=data)
+        return self.change("W", block * 4096 + offset, data)
+
+    def change(self, code, where, data):
+        try:
+            esp_wire.ask(code, where, data=data)
+        except OSError as error:
+            return -error.errno
+        return 0
 
     def ioctl(self, operation, block):
         if operation == 6:
-            esp_wire.ask("E", block)
+            return self.change("E", block, b"")
         return 1536 if operation == 4 else 4096 if operation == 5 else 0
 
 

@@ -3,31 +3,26 @@
 import struct
 import sys
 
-import utime
-
 _pipe = open(int(sys.argv[1]), "r+b")  # noqa: SIM115
 _reply = bytearray(17)
-_since = utime.clock()
 names = {"__name__": "__main__"}  # the globals of main.py and of the REPL
 ticks = levels = reads = read_bytes = looks = 0
 
 
 def tell(code, a=0, b=0, data=b""):
-    global reads, read_bytes, _since
-    worked_us = int((utime.clock() - _since) * 1e6)
-    head = struct.pack("<BiiIIIH", ord(code), a, b, reads, read_bytes, worked_us, len(data))
+    global reads, read_bytes
+    head = struct.pack("<BiiIIH", ord(code), a, b, reads, read_bytes, len(data))
     _pipe.write(head + data)
     reads = read_bytes = 0
-    _since = utime.clock()
 
 
 def ask(code, a=0, b=0, data=b""):
-    global ticks, levels, looks, _since
+    global ticks, levels, looks
     tell(code, a, b, data)
     while True:
         if _pipe.readinto(_reply) != len(_reply):
             sys.exit()
-        outcome, ticks, levels, size = struct.unpack("<BIQI", _reply)
+        outcome, new_ticks, new_levels, size = struct.unpack("<BIQI", _reply)
         data = _pipe.read(size) if size else b""
         if outcome != 3:
             break
@@ -35,9 +30,8 @@ def ask(code, a=0, b=0, data=b""):
             data = repr(eval(data, names))
         except Exception as error:
             data = "!" + repr(error)
-        _pipe.write(struct.pack("<BiiIIIH", 0, 0, 0, 0, 0, 0, len(data.encode())) + data)
-    looks = 0
-    _since = utime.clock()
+        _pipe.write(struct.pack("<BiiIIH", 0, 0, 0, 0, 0, len(data.encode())) + data)
+    ticks, levels, looks = new_ticks, new_levels, 0
     if outcome == 1:
         raise OSError(data[0])
     if outcome == 2:
