@@ -93,6 +93,7 @@ class Board:
             print("not loaded:", error)
             self._self_test(False)
             return
+        print("started as", box.identity.box)  # `hlaska flash` waits for this
         wake_ms = health_ms = 0
         in_play = True
         self._touched_ms = self.now_ms()

@@ -50,8 +50,8 @@ def _fixed_names(modules: Modules) -> set[str]:
                         fixed.add(name)
     for tree in modules.values():
         if any(isinstance(node, ast.ClassDef) and node.name in bases for node in tree.body):
-            names = (getattr(*each) for each in _identifiers(walk(tree)))
-            fixed.update(name for name in names if _is_private(name))
+            found = (getattr(*each) for each in _identifiers(walk(tree)))
+            fixed.update(name for name in found if _is_private(name))
     return fixed
 
 

@@ -102,7 +102,7 @@ def heap_used(micropython: Path, site: str, records: int, heap_bytes: int) -> in
                 box.run(30_000)
         except (ChipError, ValueError):
             return None
-        steady = box.processor.resets == [POWER_ON] and not box.processor.printed()
+        steady = box.processor.resets == [POWER_ON] and b"Traceback" not in box.processor.printed()
         return most if steady and len(outpost.journal()) > records + 1 else None
 
 
