@@ -6,13 +6,13 @@ import signal
 import threading
 import warnings
 import webbrowser
-from collections.abc import AsyncIterator, Coroutine, Iterator
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
 from typing import Any
 
 from hlaska_gateway.gateway import Gateway
 from hlaska_gateway.mqtt import read_url
 from hlaska_gateway.ports import RadioError
-from hlaska_gateway.settings import Mesh
+from hlaska_gateway.settings import Finding, Mesh, check
 from hlaska_server.hq import Hq
 from hlaska_server.problem import Problem
 
@@ -26,6 +26,22 @@ def say(line: str) -> None:
 def mesh_of(hq: Hq) -> Mesh:
     radio, keys = hq.setup.radio, hq.keys
     return Mesh(radio.region, radio.preset, radio.hop_limit, *keys.channel, *keys.staff_channel)
+
+
+def radio_watch(hq: Hq) -> Callable[[], None]:
+    """A job that names each fault in a gateway's radio once. New keys can cause one at any time."""
+    known: dict[str, list[Finding]] = {}
+
+    def look() -> None:
+        for name, status in hq.gateways.items():
+            if status.settings:
+                before, known[name] = known.get(name, []), check(status.settings, mesh_of(hq))
+                for finding in known[name]:
+                    if finding not in before:
+                        verdict = "cannot work" if finding.fatal else "needs a look"
+                        say(f"The radio of gateway {name} {verdict}: {finding.text}")
+
+    return look
 
 
 def checked_broker(url: str | None) -> str | None:
@@ -46,12 +62,11 @@ def radio_problems() -> Iterator[None]:
 
 
 @contextlib.asynccontextmanager
-async def started(gateway: Gateway) -> AsyncIterator[dict[str, str]]:
-    """Yields the radio's settings."""
+async def started(gateway: Gateway) -> AsyncIterator[None]:
     try:
         with radio_problems():
-            settings = await asyncio.to_thread(gateway.start)
-        yield settings
+            await asyncio.to_thread(gateway.start)
+        yield
     finally:
         await asyncio.to_thread(gateway.stop)
 

@@ -113,8 +113,8 @@ class Gateway:
         self._contacted = False
         self._thread = threading.Thread(target=self._run, name="gateway", daemon=True)
 
-    def start(self) -> dict[str, str]:
-        """Returns the radio's settings. Only this first contact may fail, with a RadioError."""
+    def start(self) -> None:
+        """Waits for the radio. Only this first contact may fail, with a RadioError."""
         self._broker.start()
         # The radio hands over its backlog at once, so the broker gets a head start.
         self._broker.tried.wait(2)
@@ -123,7 +123,6 @@ class Gateway:
         if isinstance(contact, Lost):
             self.stop()
             raise RadioError(contact.why)
-        return contact.settings
 
     def stop(self) -> None:
         self._inbox.put(None)
@@ -177,9 +176,10 @@ class Gateway:
 
     def _tell_status(self, now: int) -> int:
         status = self._bridge.status()
-        if self._told is None or (status.radio, status.detail) != self._told_state():
+        told = self._told
+        if told is None or (status.radio, status.detail) != (told.radio, told.detail):
             due_at = now
-        elif status != self._told:  # only the counts, which a busy stranger raises all the time
+        elif status != told:  # only the counts, which a busy stranger raises all the time
             due_at = self._told_at + self._patience.counts
         else:
             due_at = self._told_at + envelope.STATUS_EVERY_MS
@@ -188,9 +188,6 @@ class Gateway:
         self._told, self._told_at = status, now
         self._broker.publish(self._topic(envelope.STATUS), status.encode(), retain=True)
         return now + envelope.STATUS_EVERY_MS
-
-    def _told_state(self) -> tuple[bool, str] | None:
-        return (self._told.radio, self._told.detail) if self._told else None
 
     def _from_radio(self, line: _Line, event: Event) -> None:
         if line is not self._line:

@@ -4,6 +4,8 @@ import urllib.error
 import pytest
 
 from hlaska_server.hq import Hq
+from hlaska_sim import steps
+from hlaska_sim.live.demo import Demo
 from hlaska_sim.live.script import Script
 from support.command import Running
 from support.radio_rig import eventually
@@ -50,3 +52,11 @@ def test_the_demo_opens_under_way_and_plays_each_cue_once(tmp_path):
         founded = [event["site"] for event in stored.feed(1000) if event["kind"] == "found"]
     scripted = [cue.step.site for cue in Script().cues if cue.step.text.startswith("found")]
     assert sorted(site for site in founded if site in scripted) == sorted(scripted)
+
+
+def test_every_step_of_the_morning_goes_through(tmp_path, monkeypatch):
+    entries, act = [], steps.act
+    monkeypatch.setattr(steps, "act", lambda *step: entries.append(act(*step)))
+    with contextlib.closing(Demo(tmp_path, 1, empty=False)) as demo:
+        assert len(entries) == sum(cue.at <= demo.hq.now() for cue in Script().cues)
+    assert [entry for entry in entries if entry["outcome"] != "done"] == []

@@ -111,8 +111,8 @@ def test_serve_with_a_radio_and_a_mosquitto_that_restarts(game, mosquitto, tmp_p
         RadioRig() as radio,
         Running("serve", game, "--radio", radio.port.address, "--broker", broker.url) as hq,
     ):
-        assert "Radio cannot work: wrong channel key" in hq.output
         eventually(gateway_is_up)
+        hq.wait_for("cannot work: wrong channel key")
         broker.kill()
         eventually(lambda: not gateway_is_up())
         broker.start()

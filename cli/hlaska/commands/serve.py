@@ -16,7 +16,6 @@ async def _serve(
     from hlaska_gateway.gateway import Gateway
     from hlaska_gateway.mqtt import Connection
     from hlaska_gateway.ports import find_port
-    from hlaska_gateway.settings import check
     from hlaska_server import running
     from hlaska_server.hq import Hq
     from hlaska_server.runtime import Runtime, listen
@@ -33,9 +32,8 @@ async def _serve(
         await exits.enter_async_context(runtime.linked())
         if radio_port:
             gateway = Gateway(radio_port, lambda: runtime.broker, hq.keys.game_id, "hq", say)
-            settings = await exits.enter_async_context(station.started(gateway))
-            for finding in check(settings, station.mesh_of(hq)):
-                say(f"Radio {'cannot work' if finding.fatal else 'warning'}: {finding.text}")
+            await exits.enter_async_context(station.started(gateway))
+        runtime.every(1, station.radio_watch(hq))
         runtime.app.state.virtual_boxes = virtual_boxes = VirtualBoxes(runtime)
         exits.push_async_callback(virtual_boxes.stop)
         exits.enter_context(station.kept_awake())

@@ -22,6 +22,7 @@ from hlaska_server.problem import Problem
 from hlaska_server.runtime import Runtime
 from hlaska_sim import steps, townsfolk
 from hlaska_sim.camp import Camp, Laptop
+from hlaska_sim.forest import Forest
 from hlaska_sim.layout import HQ
 from hlaska_sim.live import wanderers
 from hlaska_sim.live.hands import Hands
@@ -118,15 +119,19 @@ class Demo:
             # The clock alone would not tell, since a visitor may move the game's days.
             if hq.store.log.recall(EVERY_RUN, BOOKMARK):
                 return None
-            first_at = opens_at if self._empty else self._script.cues[0].at
-            scheduler.run_until((first_at - _SET_UP_S) * 1000)
+            cues = [] if self._empty else [c for c in self._script.cues if c.at <= opens_at]
+            scheduler.run_until(((cues[0].at if cues else opens_at) - _SET_UP_S) * 1000)
             forest = LastingForest(hq, scheduler, self._script.layout(setup), self._rng)
             camp = Camp(forest, laptop)
-            for cue in () if self._empty else self._script.cues:
-                if self._played < cue.at <= opens_at:
+            # Idle boxes cost most of the start's time, so they stay off while only towns play.
+            afield = [c.at for c in cues if c.step.site and c.step.site not in setup.nations]
+            for box in forest.boxes.values() if afield else ():
+                box.power(False)
+                scheduler.at((afield[0] - _SET_UP_S) * 1000, functools.partial(box.power, True))
+            for cue in cues:
+                if cue.at > self._played:
                     scheduler.run_until(cue.at * 1000)
                     self._play_cues(forest, cue.at)
-                    self._act(forest, townsfolk.next_step(hq, self._rng))
             scheduler.run_until(opens_at * 1000)
             for village in hq.state()["villages"].values():
                 if village["siege"]:
@@ -156,7 +161,7 @@ class Demo:
         if self._hands:
             self._play_cues(self._hands.forest, at)
 
-    def _play_cues(self, forest: LastingForest, at: int) -> None:
+    def _play_cues(self, forest: Forest, at: int) -> None:
         self._played = at
         self._save(ahead=self.clock.running)
         for cue in self._script.cues:
@@ -175,7 +180,7 @@ class Demo:
         if self._hands:
             self._act(self._hands.forest, townsfolk.next_step(self.hq, self._rng))
 
-    def _act(self, forest: LastingForest, text: str | None) -> None:
+    def _act(self, forest: Forest, text: str | None) -> None:
         hands = self._hands
         with contextlib.suppress(Problem):  # nothing to do, or a visitor removed its player
             step = steps.read_for(forest, text or "")

@@ -27,13 +27,8 @@ class LastingForest(Forest):
                 for box, records in journal.read_all(FolderStore(retired)).items():
                     hq.take_journal(box, records)
 
-    def swap(self, site: str) -> None:
-        old = self.box(site)
-        old.power(False)
-        self.retired.append(old)
-        flash = self._shelf / site / str(len(self._flashes(site)))
-        self.boxes[site] = self._hang(site, FolderStore(flash))
-        self.boxes[site].on_change = old.on_change
+    def spare_store(self, site: str) -> FolderStore:
+        return FolderStore(self._shelf / site / str(len(self._flashes(site))))
 
     def switch_off(self) -> None:
         for box in self.boxes.values():

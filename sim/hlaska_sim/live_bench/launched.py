@@ -25,13 +25,18 @@ class Launched:
             encoding="utf-8",
             errors="replace",
         )
-        for line in self.process.stdout or ():
+        self.url = self.wait_for(r"is at (http://\S+)")[1]
+        return self
+
+    def wait_for(self, pattern: str) -> re.Match[str]:
+        """Reads the output until it has that in it."""
+        while not (found := re.search(pattern, self.output)):
+            line = self.process.stdout.readline() if self.process.stdout else ""
+            if not line:
+                self.stop()
+                raise Problem(f"hlaska {self._command[3]} ended: {self.output.strip()}")
             self.output += line
-            if found := re.search(r"is at (http://\S+)", line):
-                self.url = found[1]
-                return self
-        self.stop()
-        raise Problem(f"hlaska {self._command[3]} did not start: {self.output.strip()}")
+        return found
 
     def __exit__(self, *_: object) -> None:
         self.stop()

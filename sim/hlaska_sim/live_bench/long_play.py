@@ -28,6 +28,9 @@ def write(count: int, seed: int = 1) -> str:
         lines.append(f"{day} {datetime.datetime.fromtimestamp(at, setup.timezone):%H:%M:%S} {text}")
 
     with staged(spans[0][0] - _SETTLE_S, seed) as stage:
+        # Entered at HQ, a step is judged by the same rules at once, and no air need be simulated.
+        for box in stage.forest.boxes.values():
+            box.power(False)
         for index in range(count):
             day, at = seconds[index * len(seconds) // count]
             stage.run_until(at)
@@ -36,7 +39,7 @@ def write(count: int, seed: int = 1) -> str:
             for _ in range(_TRIES):
                 text = wanderers.next_step(state, setup, rng) if lines else None
                 text = text or f"found {QUIET_VILLAGE} elves-1"
-                if stage.act(text)["outcome"] == "done":
+                if stage.act("hq " + text)["outcome"] == "done":
                     note(day, at, text)
                 if len(lines) > index:
                     break
