@@ -56,8 +56,9 @@ def pause_after(error: Exception, crashes: int) -> None:
     print(trace.getvalue())
     frames = [line for line in trace.getvalue().split("\n") if line.startswith("  File")]
     # The build keeps neither line numbers nor private names, so name the last public function.
-    place = [line.split() for line in frames if ", in _" not in line][-1]
-    cause = f"{type(error).__name__} {place[1][1:-2]}.{place[-1]} {error}"
+    places = [line.split() for line in frames if ", in _" not in line]
+    place = f"{places[-1][1][1:-2]}.{places[-1][-1]}" if places else "?"
+    cause = f"{type(error).__name__} {place} {error}"
     machine.RTC().memory(bytes([min(crashes + 1, 6)]) + cause[:200].encode())
     show("Chyba / Error", ["Restart...", cause[:60]])
     # Ever longer, so that a box that cannot start does not fill its journal with the fact.

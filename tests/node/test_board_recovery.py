@@ -113,6 +113,17 @@ def test_a_crash_restarts_the_box_and_is_journalled(outposts):
     assert "Elves" in post.box.words()
 
 
+def test_a_crash_in_table_mode_gives_the_village_its_box_back(outposts):
+    post = outposts()
+    post.box.flash.put({"/data/table": b"1"})
+    started(post)
+    assert post.box.peek("board.box") is None
+    post.box.peek("setattr(board.keypad, 'press', None)")
+    post.box.run(6000)
+    assert "Troskov" in post.box.words()
+    assert causes(post)[-1].startswith("TypeError")
+
+
 def test_a_hang_is_ended_by_the_watchdog_and_journalled(outposts):
     post = started(outposts())
     post.box.peek("setattr(board.box, 'tick', lambda now_ms: time.sleep_ms(3_600_000))")

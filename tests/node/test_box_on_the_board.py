@@ -79,6 +79,17 @@ def test_a_card_pulled_away_at_any_point_of_the_read_is_asked_for_again(outposts
     assert len(actions(post)) == 1
 
 
+def test_a_read_that_fails_once_is_tried_again_with_no_complaint(outposts):
+    post = started(outposts())
+    box, card = post.box, post.card("elves-1")
+    exchange, failures = card.exchange, [None]
+    card.exchange = lambda command: failures.pop() if failures else exchange(command)
+    tones = len(box.circuit.tones)
+    box.tap(card)
+    assert not failures and len(box.circuit.tones) == tones + 1
+    assert post.hq.setup.players["elves-1"].name in box.words()
+
+
 def test_a_card_that_rests_or_flickers_is_one_tap(outposts):
     post = started(outposts())
     box, card = post.box, post.card("elves-1")

@@ -23,6 +23,7 @@ class Reader:
         self._state = _OFF
         self._present = ("", b"")
         self._misses = 0
+        self._torn: tuple[str, bytes, bytes] | None = None
 
     def poll(self, now_ms: int, period_ms: int) -> "tuple[str, bytes, bytes] | None":
         """News, if any: (kind, UID, data). The kinds are the chip's, "torn" and GONE."""
@@ -47,7 +48,12 @@ class Reader:
             return None
         self.answered = True
         self.recovery.worked()
-        return self._news(seen)
+        # A first read often fails on a card that is still on its way, so it gets a second chance.
+        torn, self._torn = self._torn, None
+        if seen and seen[0] == "torn" and not torn and self._present[0] != "torn":
+            self._torn, self.due_ms = seen, now_ms
+            return None
+        return self._news(seen or torn)
 
     def _look(self) -> "tuple[str, bytes, bytes] | None":
         found = self.chip.find()
