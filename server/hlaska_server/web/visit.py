@@ -60,6 +60,7 @@ class Visit:
     key: str | None = None
     """The request's Idempotency-Key: store it with an entry, and a retry outlives a restart."""
     joined: bool = False
+    chose_language: bool = False
 
     @property
     def hq(self) -> "Hq":
@@ -83,7 +84,10 @@ class Visit:
 
     def page(self, template: str, /, status: int = 200, **context: object) -> HTMLResponse:
         html = _TEMPLATES.get_template(template).render(visit=self, t=self.t, **context)
-        return HTMLResponse(html, status)
+        response = HTMLResponse(html, status)
+        if self.chose_language:  # The page's scripts and its stream must follow it.
+            response.set_cookie(LANGUAGE_COOKIE, self.language, max_age=365 * 24 * 3600)
+        return response
 
 
 def _language(request: Request) -> str:
@@ -103,6 +107,7 @@ async def visit_of(request: Request) -> Visit:
         request.url.path,
         request.headers.get("idempotency-key"),
         web.invites.holder(request.cookies.get(INVITE_COOKIE, "")) is not None,
+        "lang" in request.query_params,
     )
 
 

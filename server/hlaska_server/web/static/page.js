@@ -1,10 +1,10 @@
 // The header's buttons, on every page.
 import { send } from "./api.js";
 import { attempt } from "./forms.js";
-import { rememberLanguage } from "./text.js";
 
 document.querySelector("[data-language]").addEventListener("click", (event) => {
-  rememberLanguage(event.currentTarget.dataset.language);
+  const { language } = event.currentTarget.dataset;
+  document.cookie = `hlaska_language=${language}; path=/; max-age=31536000; samesite=lax`;
   const address = new URL(location);
   address.searchParams.delete("lang");
   history.replaceState(null, "", address);

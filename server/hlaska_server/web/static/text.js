@@ -1,13 +1,9 @@
 // The catalogues' texts in the page's language, and the ways that times are written.
-export const language = document.documentElement.lang;
-const { forms, texts } = (await import(`/texts.js?lang=${language}`)).default;
+import catalogue from "/texts.js";
+
+export const { language } = catalogue;
+const { forms, texts } = catalogue;
 const plurals = new Intl.PluralRules(language);
-
-export function rememberLanguage(chosen) {
-  document.cookie = `hlaska_language=${chosen}; path=/; max-age=31536000; samesite=lax`;
-}
-
-if (new URLSearchParams(location.search).has("lang")) rememberLanguage(language);
 
 export const hasText = (key) => key in texts;
 
