@@ -36,6 +36,7 @@ class Pace:
         self.report_ms = now_ms + _GATHER_MS + random_below(_START_SPREAD_MS)
         self._urgent_tries = 0
         self._deaf_tries = 0  # reports since any bulletin came
+        self._spoke_ms = now_ms  # the last report of any kind
         self._sent_ms = -NEVER  # the last ordinary report with records
         self._listen_until_ms = 0  # an acknowledgement may be on its way until then
 
@@ -48,9 +49,12 @@ class Pace:
             self._modem, settings.slots, settings.slot, max(self.hops, 0), hq_ms
         )
 
+    def _cycle_ms(self) -> int:
+        return pacing.cycle_ms(self._modem, self._ledger.settings.slots)
+
     def _trip_ms(self, hops: int) -> int:
         """One way."""
-        return max(hops, 0) * pacing.hop_ms(self._modem) + self._modem.airtime_ms(60) + 500
+        return max(hops, 0) * pacing.hop_ms(self._modem) + self._modem.airtime_ms(60) + 300
 
     def _backoff_ms(self, wait_ms: int, doublings: int, longest_ms: int) -> int:
         wait_ms = max(wait_ms, min(wait_ms << min(max(doublings, 0), 8), longest_ms))
@@ -78,8 +82,7 @@ class Pace:
     def soon(self, now_ms: int) -> None:
         earliest_ms = max(now_ms + _GATHER_MS, self._listen_until_ms)
         # Under real load no box is quiet for that long, so this never crowds the slots.
-        cycle_ms = pacing.cycle_ms(self._modem, self._ledger.settings.slots)
-        if self.busy and not self.tries and now_ms - self._sent_ms > cycle_ms * 3 // 2:
+        if self.busy and not self.tries and now_ms - self._sent_ms > self._cycle_ms() * 3 // 2:
             self.report_ms = min(self.report_ms, earliest_ms)
         else:
             self.report_ms = min(self.report_ms, self._turn(earliest_ms))
@@ -95,21 +98,24 @@ class Pace:
         if urgent:
             self.urgent_ms = until_ms
 
-    def sent_urgent(self, now_ms: int) -> None:
+    def _spoke(self, now_ms: int) -> None:
         self.tries += 1
         self._deaf_tries += 1
+        self._spoke_ms = now_ms
+
+    def sent_urgent(self, now_ms: int) -> None:
+        self._spoke(now_ms)
         self._urgent_tries += 1
         doublings = self._urgent_tries - _QUICK_URGENT_TRIES
         # Sooner than a far box's answer can come: a spare copy costs less than a late siege.
-        wait_ms = pacing.hop_ms(self._modem) * (2 if self.hops > 0 else 1) + 300
+        wait_ms = 2 * pacing.hop_ms(self._modem) + 300 if self.hops > 0 else 2 * self._trip_ms(0)
         self.urgent_ms = now_ms + self._backoff_ms(wait_ms, doublings, _LONGEST_URGENT_WAIT_MS)
         answer_ms = now_ms + 2 * self._trip_ms(self.hops)
         if self.report_ms < answer_ms:
             self.report_ms = self._turn(answer_ms)
 
     def sent(self, now_ms: int, has_records: bool, asks: bool) -> None:
-        self.tries += 1
-        self._deaf_tries += 1
+        self._spoke(now_ms)
         if has_records:
             self._sent_ms = now_ms
         if self.busy:
@@ -133,4 +139,6 @@ class Pace:
             self.report_ms = self._turn(now_ms + (0 if self.busy else 2 * self._trip_ms(1)))
         else:
             idle_ms = self._ledger.settings.idle_minutes * 60_000
-            self.report_ms = self._turn(now_ms + idle_ms - self._random_below(idle_ms // 20 + 1))
+            # Waiting for the slot takes half a cycle on average.
+            early_ms = self._random_below(idle_ms // 20 + 1) + self.busy * self._cycle_ms() // 2
+            self.report_ms = self._turn(max(now_ms, self._spoke_ms + idle_ms - early_ms))

@@ -18,7 +18,8 @@ _ROWS = (
     ("p95_s", "  any record stored, p95", "{:.0f} s"),
     ("air_s_per_record", "  airtime a record", "{:.2f} s"),
     ("busiest_hour_s", "  busiest radio's busiest hour", "{:.0f} s"),
-    ("direct_siege_s", "Siege next to HQ, no loss", "{:.2f} s"),
+    ("direct_siege_p50_s", "Siege next to HQ, no loss: p50", "{:.2f} s"),
+    ("direct_siege_within_1_s_share", "  stored within 1 s", "{:.0%}"),
 )
 
 

@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from hlaska.options import Folder
+
 
 class Forest(StrEnum):
     unknown = "unknown"
@@ -15,7 +17,7 @@ class Forest(StrEnum):
 
 
 def plan(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The game folder.")],
+    folder: Folder,
     hq: Annotated[
         str | None,
         typer.Option(metavar="WHERE", help="A site's id, or LAT,LON; by default the site hq."),

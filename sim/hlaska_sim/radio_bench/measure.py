@@ -33,17 +33,17 @@ class Effort:
     # Ours are the slow runs, so a quick search is coarser for us, which can only count against us.
     precision: float
     our_precision: float
-    plotted_rates: tuple[int, ...] = ()  # also tried, up to twice the capacity or 400
+    plotted_rates: tuple[int, ...] = ()  # also tried, on one seed, up to twice the capacity or 400
 
 
-QUICK = Effort(usual_seeds=5, search_seeds=1, precision=1.04, our_precision=1.16)
-FULL = Effort(40, 4, 1.02, 1.02, plotted_rates=(100, 400, 600, 1000, 2000, 3000, 6000, 8000))
+QUICK = Effort(usual_seeds=8, search_seeds=1, precision=1.04, our_precision=1.16)
+FULL = Effort(30, 3, 1.02, 1.04, plotted_rates=(100, 400, 600, 1000, 2000, 3000, 5500, 7000))
 
 
 def capacity(carries: Callable[[int], bool], rate: int, precision: float) -> int:
     """The highest rate that was tried and carried, below the lowest that was not; else 0."""
     good, bad, step, tries = 0, 0, _FIRST_STEP, 0
-    while LEAST_PER_HOUR <= rate <= MOST_PER_HOUR:
+    while good != MOST_PER_HOUR and bad != LEAST_PER_HOUR:
         good, bad = (rate, bad) if carries(rate) else (good, rate)
         if good and bad:
             rate = round(math.sqrt(good * bad))
@@ -53,6 +53,7 @@ def capacity(carries: Callable[[int], bool], rate: int, precision: float) -> int
             tries += 1
             step = step if tries < 3 else step * step
             rate = round(rate * step if good else rate / step)
+            rate = min(max(rate, LEAST_PER_HOUR), MOST_PER_HOUR)
     return good
 
 
@@ -76,10 +77,14 @@ def figures(trials: Sequence[Trial]) -> Figures:
     }
 
 
-def direct_siege_s(build: Build, seed: int) -> float:
-    """With no loss: the median delay of 21 sieges and battles at a box that HQ hears."""
-    load = [Arrival(n, trial.START_MS + n * 487_000, "troskov", True) for n in range(21)]
-    return percentile(trial.run(build, load, seed, loss=0).delays_s, 0.5)
+def direct_sieges(build: Build, seed: int, count: int = 60) -> Figures:
+    """With no loss, at a box that HQ hears. Only other boxes' idle reports are in the way."""
+    load = [Arrival(n, trial.START_MS + n * 179_000, "troskov", True) for n in range(count)]
+    delays_s = trial.run(build, load, seed, loss=0).delays_s
+    return {
+        "direct_siege_p50_s": _seconds(percentile(delays_s, 0.5)),
+        "direct_siege_within_1_s_share": round(sum(d <= 1 for d in delays_s) / count, 3),
+    }
 
 
 def _scheme(
@@ -87,24 +92,24 @@ def _scheme(
 ) -> Figures:
     by_rate: dict[int, list[Trial]] = {}
 
-    def trials(rate: int) -> list[Trial]:
+    def trials(rate: int, seeds: int = effort.search_seeds) -> list[Trial]:
         if rate not in by_rate:
             progress(name, rate)
-            count = effort.usual_seeds if rate == USUAL_PER_HOUR else effort.search_seeds
+            count = effort.usual_seeds if rate == USUAL_PER_HOUR else seeds
             one = partial(trial.trial, SCHEMES[name], rate)
             by_rate[rate] = list(pool.map(one, range(seed, seed + count)))
         return by_rate[rate]
 
-    siege_s = pool.submit(direct_siege_s, SCHEMES[name], seed)
+    sieges = pool.submit(direct_sieges, SCHEMES[name], seed)
     precision = effort.our_precision if name == "hlaska" else effort.precision
     most = capacity(lambda rate: trial.carries(trials(rate)), FIRST_PER_HOUR[name], precision)
     for rate in effort.plotted_rates:
         if rate <= 2 * max(most, USUAL_PER_HOUR):
-            trials(rate)
+            trials(rate, seeds=1)
     return {
         "capacity_per_hour": most,
         **figures(trials(USUAL_PER_HOUR)),
-        "direct_siege_s": _seconds(siege_s.result()),
+        **sieges.result(),
         "rates": [{"per_hour": rate, **figures(by_rate[rate])} for rate in sorted(by_rate)],
     }
 

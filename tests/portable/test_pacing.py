@@ -1,0 +1,34 @@
+from hlaska_core import pacing
+from hlaska_core.lora import Modem
+
+MODEM = Modem("EU_868", "LONG_FAST", "Hlaska")
+SLOT_MS = pacing.slot_ms(MODEM)
+
+
+def order(slots, cycle):
+    start_ms = (25_000_000 + cycle) * pacing.cycle_ms(MODEM, slots)
+    return [pacing.until_slot_ms(MODEM, slots, slot, 0, start_ms) for slot in range(slots)]
+
+
+def test_in_every_cycle_each_box_has_a_slot_of_its_own_before_the_bulletin():
+    for slots in (1, 2, 12, 40):
+        for cycle in range(10):
+            assert sorted(order(slots, cycle)) == [n * SLOT_MS for n in range(slots)]
+        assert pacing.until_bulletin_ms(MODEM, slots, 0) == slots * SLOT_MS
+
+
+def test_no_two_boxes_are_neighbours_for_long():
+    follows = {}
+    for cycle in range(120):
+        turns = order(12, cycle)
+        row = sorted(range(12), key=lambda slot: turns[slot])
+        for pair in zip(row, row[1:]):
+            follows[pair] = follows.get(pair, 0) + 1
+    assert max(follows.values()) < 25  # 10 by pure chance, 120 in a fixed order
+
+
+def test_a_far_box_starts_early_but_never_before_the_last_bulletins_repeat():
+    for cycle in range(30):
+        bulletin_ms = cycle * pacing.cycle_ms(MODEM, 12) + 12 * SLOT_MS
+        waits = [pacing.until_slot_ms(MODEM, 12, 5, hops, bulletin_ms) for hops in range(8)]
+        assert waits[0] > waits[1] > waits[2] > waits[7] > pacing.repeat_ms(MODEM)
