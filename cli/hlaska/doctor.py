@@ -14,7 +14,7 @@ from hlaska_gateway import ports, provision, settings
 from hlaska_gateway.mqtt import Connection, read_url
 from hlaska_server import running
 from hlaska_server.broker import embedded_broker
-from hlaska_server.cable import checkup, console, usb
+from hlaska_server.cable import checkup, console, tools, usb
 from hlaska_server.cable.checkup import Finding
 from hlaska_server.hq import Hq
 from hlaska_server.problem import Problem
@@ -110,10 +110,13 @@ def _box_on(hq: Hq, port: str) -> Iterator[Finding]:
 def _unknown_device(hq: Hq, port: str) -> Iterator[Section]:
     """A box and a radio look alike from outside, so each is asked in its own tongue."""
     try:
+        tools.require("mpremote", "mpy_cross")
         with console.connected(port, _PROBE_S) as box:
             yield f"Box on {port}", list(checkup.box(hq, box, box_store()))
     except console.NoPrompt:
         yield f"Radio on {port} (no box answers there)", _radio_on(hq, port)
+    except tools.NotInstalled:
+        yield f"Radio on {port} (a box cannot be checked without `boxes`)", _radio_on(hq, port)
     except Problem as problem:
         yield f"Device on {port}", [Finding("fault", str(problem))]
 

@@ -38,7 +38,7 @@ def register(app: typer.Typer) -> None:
             for role in ("gateway", "relay"):
                 say(f'  hlaska radio "{folder}" --role {role}')
             sites = rekey.sites_with_old_keys(hq)
-            say(f"\nBoxes to flash: {len(sites)}. Each takes the old cards until then")
+            say(f"\nBoxes to flash: {len(sites)}. A box takes the old cards until it is flashed")
             for site in sites:
                 say(f'  hlaska flash "{folder}" --site {site}')
             held = Counter(rekey.old_cards(hq).values())

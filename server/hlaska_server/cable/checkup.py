@@ -104,7 +104,7 @@ def _settings(hq: Hq, me: Identity) -> Iterator[Finding]:
     else:
         if me.run != hq.run.id:
             was = "a rehearsal" if runs[me.run].rehearsal else "the real game"
-            now = "a rehearsal" if hq.run.rehearsal else "the real game"
+            now = "a new rehearsal" if hq.run.rehearsal else "the real game"
             faults.append(f"it is loaded for {was}, but HQ now runs {now}")
         if (me.box_key.secret, me.channel_key) != (keys.box(me.box).secret, keys.channel[1]):
             faults.append("wrong key: it was loaded before the last rekey")

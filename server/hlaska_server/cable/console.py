@@ -19,7 +19,8 @@ _KNOCK_S = 1.0
 _CHUNK_BYTES = 3072
 _DRAFT = "/upload.tmp"
 
-# A call leaves the box as soon as it ends, so each is small enough for a fragmented heap.
+# Defined on the box. Files go in pieces that fit a fragmented heap, and as base64, which is shorter
+# than the literals that mpremote would send.
 _ROUTINES = """
 import binascii, hashlib, machine, os, sys
 def digest(path):
@@ -59,10 +60,6 @@ class NoPrompt(Problem):
     """Whatever is on the port, it does not answer as MicroPython."""
 
 
-class Unplugged(Problem):
-    pass
-
-
 class BoxError(Problem):
     """The box raised an exception; `cause` is the last line of its traceback."""
 
@@ -95,7 +92,7 @@ class Console:
         self._at_prompt = False
         self._running = True
         with self._guarded():
-            self._transport = SerialTransport(port, timeout=_KNOCK_S / 4)
+            self._transport = SerialTransport(port, timeout=ANSWER_S)
             self._transport.serial.write_timeout = ANSWER_S
 
     @contextlib.contextmanager
@@ -104,19 +101,19 @@ class Console:
             with contextlib.redirect_stdout(io.StringIO()):  # mpremote prints what puzzles it
                 yield
         except self._failures:
-            raise Unplugged(
+            raise Problem(
                 f"lost the box on {self.port}; check the cable and run this again, "
                 "which is always safe"
             ) from None
 
     def _knock(self, seconds: float) -> bool:
         """Ctrl-C is lost on a board that is still starting, so it is repeated."""
-        deadline = time.monotonic() + seconds
+        deadline, each_s = time.monotonic() + seconds, min(seconds, _KNOCK_S)
         with self._guarded():
-            self._transport.serial.timeout = _KNOCK_S / 4
+            self._transport.serial.timeout = each_s / 4
             while not self._at_prompt and time.monotonic() < deadline:
                 with contextlib.suppress(self._failures[0]):
-                    self._transport.enter_raw_repl(soft_reset=False, timeout_overall=_KNOCK_S)
+                    self._transport.enter_raw_repl(soft_reset=False, timeout_overall=each_s)
                     self._at_prompt = True
             self._transport.serial.timeout = ANSWER_S
         return self._at_prompt
@@ -151,7 +148,7 @@ class Console:
         try:
             return ast.literal_eval(printed.decode().strip())
         except (ValueError, SyntaxError):
-            raise Unplugged(f"the answer from {self.port} is garbled; try another cable") from None
+            raise Problem(f"the answer from {self.port} is garbled; try another cable") from None
 
     def micropython(self) -> MicroPython:
         version, machine, mpy = self.ask(
@@ -190,7 +187,7 @@ class Console:
         except (ValueError, TypeError):
             pass  # garbled, which the digest shows
         if self.ask(f"digest({path!r})") != digest(data):
-            raise Unplugged(f"{path} was garbled on its way from the box; try another cable")
+            raise Problem(f"{path} was garbled on its way from the box; try another cable")
         return data
 
     def write(self, path: str, data: bytes) -> None:

@@ -16,6 +16,10 @@ from hlaska_server.problem import Problem
 FOLDER = "journals"
 PREFIX = "journal-"
 
+_NAME = re.compile(PREFIX + r"[0-9a-f]{8}-[0-9]{6}")
+# Each number that a journal skips counts as a damaged record, and HQ's log would keep them all.
+_MOST_DAMAGED = 20_000
+
 Files = dict[str, bytes]
 
 
@@ -71,9 +75,14 @@ def fetch(hq: Hq, console: Console, store: BoxStore, terminal: Terminal) -> File
 
 def take(hq: Hq, files: Files, store: BoxStore, terminal: Terminal) -> Files:
     """Gives HQ the records that it lacks. Returns the files that this game cannot use."""
-    journals = store.read_journals(SimpleNamespace(names=lambda: list(files), read=files.get))
+    names = [name for name in files if _NAME.fullmatch(name)]
+    journals = store.read_journals(SimpleNamespace(names=lambda: names, read=files.get))
     unused = dict(files)
     for box, journal in journals.items():
+        damaged = sum(record.kind == records.DAMAGED for record in journal)
+        if damaged > _MOST_DAMAGED:
+            terminal.say(f"Not taken: the numbers in the journal of box {box:08x} make no sense")
+            continue
         try:
             new = hq.take_journal(box, journal)
         except CannotStore:
@@ -81,11 +90,13 @@ def take(hq: Hq, files: Files, store: BoxStore, terminal: Terminal) -> Files:
         except Problem as problem:
             terminal.say(f"Not taken: {problem}")
             continue
-        unused = {n: data for n, data in unused.items() if not n.startswith(f"{PREFIX}{box:08x}-")}
+        for name in names:
+            if name.startswith(f"{PREFIX}{box:08x}-"):
+                del unused[name]
         site = hq.setup.site_ids.get(identity.site_number(box), "")
-        name = hq.setup.sites[site].name if site in hq.setup.sites else "A removed site"
-        line = f"{name} (box {box:08x}): {count(len(journal), 'record')}, {new} new to HQ"
-        if damaged := sum(record.kind == records.DAMAGED for record in journal):
+        place = hq.setup.sites[site].name if site in hq.setup.sites else "A removed site"
+        line = f"{place} (box {box:08x}): {count(len(journal), 'record')}, {new} new to HQ"
+        if damaged:
             line += f"; up to {damaged} unreadable, so check its history against the paper log"
         if (run := hq.store.log.run_of(box)) and run != hq.run.id:
             line += "; kept apart, under " + (
@@ -112,4 +123,6 @@ def sync(hq: Hq, console: Console, store: BoxStore, terminal: Terminal) -> None:
     if not files:
         terminal.say("This box has no journal")
     elif take(hq, files, store, terminal) == files:
-        raise Problem(f"this box holds nothing of the game in {hq.folder}; name its own game's DIR")
+        raise Problem(
+            f"this box holds nothing that the game in {hq.folder} can use; is it another game's?"
+        )

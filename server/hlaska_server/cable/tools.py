@@ -35,11 +35,15 @@ class BoxStore(NamedTuple):
         return f"{self.folder}/{name}"
 
 
+class NotInstalled(Problem):
+    pass
+
+
 def require(*modules: str) -> None:
     """Those of the optional extra; all of them if none is named."""
     missing = [_PACKAGES[m] for m in modules or _PACKAGES if not importlib.util.find_spec(m)]
     if missing:
-        raise Problem(
+        raise NotInstalled(
             f"work with real boxes needs {', '.join(missing)}; install Hláska with its extra "
             '`boxes` (in its checkout: `uv sync --extra boxes`, or `pip install ".[boxes]"`)'
         )
