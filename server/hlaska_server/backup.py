@@ -17,7 +17,6 @@ from hlaska_server.keys import Keys
 from hlaska_server.problem import Problem
 
 _LEFT_OUT = (
-    running.LOCK,
     running.NOTE,
     "virtual-boxes",
     log.FILE,
@@ -41,7 +40,8 @@ def _unused(path: Path) -> Path:
 def _other_files(folder: Path, backups: Path) -> Iterator[Path]:
     for path in sorted(folder.rglob("*")):
         is_backup = path.parent == backups and path.suffix in (".zip", ".part")
-        if path.is_file() and not is_backup and path.relative_to(folder).parts[0] not in _LEFT_OUT:
+        scratch = is_backup or path.suffix == ".lock"
+        if path.is_file() and not scratch and path.relative_to(folder).parts[0] not in _LEFT_OUT:
             yield path
 
 
