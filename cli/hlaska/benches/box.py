@@ -27,7 +27,7 @@ def _row(what: str, figure: str, target: str = "", met: bool = True) -> None:
 def box(
     micropython: Annotated[Path | None, typer.Option(help="MicroPython's Unix port.")] = None,
     taps: Annotated[int, typer.Option(min=2, max=200, help="Cards to time.")] = 120,
-    minutes: Annotated[int, typer.Option(min=2, max=120, help="Play time to meter.")] = 20,
+    minutes: Annotated[int, typer.Option(min=2, max=120, help="Play time to meter.")] = 10,
 ) -> None:
     """Run the shipped firmware on emulated chips. Every figure is simulated."""
     from hlaska_sim.emulator import figures
