@@ -14,7 +14,7 @@ _EARLY_HOPS = 3
 
 # The longest that HQ holds an acknowledgement while it is not busy, to share a bulletin.
 RECORDS_HOLD_MS = 2_000
-IDLE_HOLD_MS = 20_000
+IDLE_HOLD_MS = 45_000
 
 
 def hop_ms(modem: Modem) -> int:

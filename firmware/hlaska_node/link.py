@@ -245,6 +245,8 @@ class Link:
         self._urgent = [item for item in self._urgent if item[0] > acked]
         self._awaited = [item for item in self._awaited if item[0] > acked]
         self._taken = [item for item in self._taken if item[0] > acked]
+        if not self._urgent:
+            self._pace.urgent_ms = NEVER
 
     def _take_acks(self, now_ms: int, news: Bulletin, heard: bool) -> None:
         for box, have in news.rows[bulletin.ACKS]:

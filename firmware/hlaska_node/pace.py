@@ -13,11 +13,11 @@ NEVER = 1 << 62
 URGENT_PAYLOAD = 26  # a frame of 49 bytes
 _PROBE_PAYLOAD = 60  # while HQ does not answer, long frames would only waste the air
 _LINK_DOWN_TRIES = 4  # twice as many while bulletins for other boxes still come
-_FULL_REACH_TRIES = 2
-_QUICK_URGENT_TRIES = 5
+_FULL_REACH_TRIES = 2  # likewise
+_CROWD_HOPS = 12  # the most that others' frames can add to a wait, in times that a relay takes
 _GATHER_MS = 1_000
 _START_SPREAD_MS = 30_000  # boxes that are switched on together must not speak together
-_LONGEST_URGENT_WAIT_MS = 45_000
+_LONGEST_URGENT_WAIT_MS = 60_000
 _LONGEST_WAIT_MS = 90_000
 
 
@@ -36,6 +36,7 @@ class Pace:
         self.report_ms = now_ms + _GATHER_MS + random_below(_START_SPREAD_MS)
         self._urgent_tries = 0
         self._deaf_tries = 0  # reports since any bulletin came
+        self._crowded_until_ms = 0
         self._spoke_ms = now_ms  # the last report of any kind
         self._sent_ms = -NEVER  # the last ordinary report with records
         self._listen_until_ms = 0  # an acknowledgement may be on its way until then
@@ -60,17 +61,34 @@ class Pace:
         wait_ms = max(wait_ms, min(wait_ms << min(max(doublings, 0), 8), longest_ms))
         return wait_ms + self._random_below(wait_ms // 3 + 1)
 
+    def _failed(self, tries: int) -> bool:
+        return self._deaf_tries >= tries or self.tries >= 2 * tries
+
     def link_is_down(self) -> bool:
-        return self._deaf_tries >= _LINK_DOWN_TRIES or self.tries >= 2 * _LINK_DOWN_TRIES
+        return self._failed(_LINK_DOWN_TRIES)
 
     def hop_limit(self) -> int:
         """Only the hops that it took last time, until that stops working."""
         limit = self._ledger.settings.hop_limit
-        return limit if self.hops < 0 or self.tries >= _FULL_REACH_TRIES else min(self.hops, limit)
+        return limit if self.hops < 0 or self._failed(_FULL_REACH_TRIES) else min(self.hops, limit)
 
     def heard(self, hops: int, busy: bool) -> None:
         """A bulletin has come, whoever it was for."""
         self.hops, self.busy, self._deaf_tries = hops, busy, 0
+
+    def overheard(self, now_ms: int) -> None:
+        """Another radio's frame. Many in a row mean that a relay has a queue, with ours in it.
+
+        Trying again would only lengthen that queue, so each further frame puts the next try off.
+        """
+        hop_ms = pacing.hop_ms(self._modem)
+        crowded = self._crowded_until_ms > now_ms
+        self._crowded_until_ms = now_ms + 3 * hop_ms
+        if crowded and self._urgent_tries and self.hops:
+            later_ms = now_ms + 2 * hop_ms + self._random_below(hop_ms)
+            self.urgent_ms = max(
+                self.urgent_ms, min(later_ms, self._spoke_ms + _CROWD_HOPS * hop_ms)
+            )
 
     def payload_limit(self) -> int:
         return _PROBE_PAYLOAD if self.link_is_down() else MAX_PAYLOAD
@@ -106,11 +124,15 @@ class Pace:
     def sent_urgent(self, now_ms: int) -> None:
         self._spoke(now_ms)
         self._urgent_tries += 1
-        doublings = self._urgent_tries - _QUICK_URGENT_TRIES
         # Sooner than a far box's answer can come: a spare copy costs less than a late siege.
-        wait_ms = 2 * pacing.hop_ms(self._modem) + 300 if self.hops > 0 else 2 * self._trip_ms(0)
-        self.urgent_ms = now_ms + self._backoff_ms(wait_ms, doublings, _LONGEST_URGENT_WAIT_MS)
+        wait_ms = pacing.hop_ms(self._modem) * 3 // 2 if self.hops else 2 * self._trip_ms(0)
+        # The random part grows, for when the war opens and every box speaks at once.
+        spread_ms = min(wait_ms * self._urgent_tries - wait_ms // 2, _LONGEST_URGENT_WAIT_MS)
+        self.urgent_ms = now_ms + wait_ms + self._random_below(spread_ms)
+        # The rest can wait for the first tries; after those, HQ may hear us without our hearing it.
         answer_ms = now_ms + 2 * self._trip_ms(self.hops)
+        if self._urgent_tries <= _LINK_DOWN_TRIES:
+            answer_ms += self.urgent_ms - now_ms + _CROWD_HOPS * pacing.hop_ms(self._modem)
         if self.report_ms < answer_ms:
             self.report_ms = self._turn(answer_ms)
 
@@ -132,7 +154,9 @@ class Pace:
         """HQ has just said how far it has our records."""
         self.tries = 0
         if in_flight and now_ms < self._listen_until_ms:
-            return  # it may have been speaking of an earlier report
+            # It may have been speaking of an earlier report.
+            self.report_ms = min(self.report_ms, self._turn(self._listen_until_ms))
+            return
         self._listen_until_ms = 0
         if unsent or in_flight:
             # Relays are still repeating the bulletin; the slots already leave room for that.

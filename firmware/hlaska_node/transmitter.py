@@ -97,6 +97,8 @@ class Transmitter:
             header = frame.read_header(data)
         except ValueError:
             return
+        if header.sender != self._identity.box:
+            self._pace.overheard(now_ms)
         if header.channel_hash != self._channel.hash:
             return  # strangers share the band; a box on batteries does not carry their traffic
         self._pass_on(now_ms, data, snr_db)

@@ -92,3 +92,9 @@ def test_figures_count_a_lost_record_as_never_stored_and_can_be_plotted():
     result = {"capacity_per_hour": 0, "rates": [{"per_hour": 200, **figures}]}
     picture = ElementTree.fromstring(chart.draw(dict.fromkeys(measure.SCHEMES, result)))
     assert len(picture.findall(".//{*}circle")) == 6
+
+
+def test_when_every_box_has_urgent_news_at_once_the_link_does_not_choke(monkeypatch):
+    monkeypatch.setattr(trial, "HOURS", 0)
+    war = [Arrival(n, trial.START_MS + n, site, True) for n, site in enumerate(trial.SITES)]
+    assert max(trial.run(Hlaska, war, seed=1).delays_s) < 240

@@ -41,6 +41,7 @@ class Dispatch:
         self._check_ms: int | None = store.clock.ticks_ms()
         self._orders = store.orders
         self._quiet_until_ms = 0
+        self._relays_free_ms = store.clock.ticks_ms() - _STALE_MS
         self._staff = StaffChannel()
         self._radio = store.game.setup.radio
         self._modem = self._radio.modem()
@@ -67,7 +68,7 @@ class Dispatch:
         hops = self._radio.hop_limit if misses >= _FULL_REACH_MISSES else uplink.hops
 
         answer = news.ask or news.first > have + 1
-        due_ms = self._due_ms(now_ms, news, answer)
+        due_ms = max(self._due_ms(now_ms, news, answer), self._relays_free_ms if hops else now_ms)
         owed = self._owed.setdefault(box, Owed(now_ms, due_ms, gateway, hops))
         owed.since_ms, owed.due_ms, owed.repeat = now_ms, min(owed.due_ms, due_ms), False
         owed.gateway, owed.hops, owed.have = gateway, hops, have
@@ -163,6 +164,7 @@ class Dispatch:
         self._weigh_load(now_ms)
         # While busy, those who can wait do: a longer, farther bulletin would spoil others' slots.
         latest_ms = now_ms + pacing.hop_ms(self._modem) if self.busy else waiting[-1][1].due_ms
+        latest_ms = now_ms if now_ms < self._relays_free_ms else latest_ms
         owing = {box: o for box, o in waiting if o.gateway == gateway and o.due_ms <= latest_ms}
         news, served = compose(self._store, self._fleet, owing)
         news.busy = self.busy
@@ -175,8 +177,18 @@ class Dispatch:
         airtime_ms = self._modem.airtime_ms(frame.frame_size(len(payload)))
         duty.spend(now_ms, airtime_ms)
         self._quiet_until_ms = now_ms + airtime_ms
+        if hop_limit:
+            self._spare_relays(now_ms)
         self._staff.hold(now_ms + (hop_limit + 1) * pacing.hop_ms(self._modem))
         return [(gateway, Downlink(payload, hop_limit))]
+
+    def _spare_relays(self, now_ms: int) -> None:
+        """A relay passes on one frame in a few seconds. When many boxes call at once, fewer and
+        fuller bulletins leave it time for their reports.
+        """
+        hop_ms = pacing.hop_ms(self._modem)
+        crowded = now_ms < self._relays_free_ms + 2 * hop_ms
+        self._relays_free_ms = now_ms + hop_ms * (4 if crowded else 2)
 
     def _repeat(self, now_ms: int, told: dict[int, Owed]) -> None:
         """For boxes behind relays, whose repeated reports would use up the relays' airtime."""
