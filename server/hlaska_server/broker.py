@@ -6,7 +6,8 @@ connections that a real network makes. A gateway on another machine needs an out
 
 import contextlib
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
+from typing import Any
 
 from amqtt.broker import Broker
 
@@ -15,6 +16,16 @@ LOOPBACK = "127.0.0.1"
 # amqtt logs each client that leaves without a goodbye, and its state machine each transition.
 for _name in ("amqtt", "transitions"):
     logging.getLogger(_name).setLevel(logging.CRITICAL)
+
+
+class _Subscriptions(dict[str, Any]):
+    """amqtt awaits while it walks this table, and fails if a client subscribes meanwhile."""
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(list(super().__iter__()))
+
+    def items(self) -> Any:
+        return list(super().items())
 
 
 @contextlib.asynccontextmanager
@@ -28,6 +39,7 @@ async def embedded_broker() -> AsyncIterator[str]:
             },
         }
     )
+    broker._subscriptions = _Subscriptions()
     await broker.start()
     try:
         port = broker._servers["default"].instance.sockets[0].getsockname()[1]

@@ -15,6 +15,9 @@ class Exchange:
     """`now_ms` is real time, which gateways keep however fast the game runs."""
 
     def __init__(self, hq: Hq, publish: Callable[[str, bytes], object]) -> None:
+        # With the payload of each report and bulletin, for a simulator that must keep in step.
+        self.on_report: Callable[[bytes], object] = lambda payload: None
+        self.on_bulletin: Callable[[bytes], object] = lambda payload: None
         self._hq = hq
         self._publish = publish
         self._game = hq.keys.game_id
@@ -39,6 +42,7 @@ class Exchange:
             else:
                 self._heard_ms.pop(gateway, None)
         elif not retained:  # a retained report would make a dead box look alive
+            self.on_report(news.payload)
             self._hq.receive(gateway, news)
 
     def broker_lost(self, why: str) -> None:
@@ -56,6 +60,8 @@ class Exchange:
             if now_ms - heard_ms > SILENT_MS:
                 self._mark_offline(gateway, "nothing heard from it for a minute")
         for gateway, downlink in self._hq.poll():
+            if not downlink.text:
+                self.on_bulletin(downlink.payload)
             self._publish(envelope.topic(self._game, envelope.DOWN, gateway), downlink.encode())
 
     def _mark_offline(self, gateway: str, why: str) -> None:

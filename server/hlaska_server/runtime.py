@@ -89,10 +89,10 @@ class Runtime:
         self._listener = listener
         self._speed = speed
         self._loop = asyncio.get_running_loop()
-        self._exchange = Exchange(hq, lambda *message: self._connection.publish(*message))
+        self.exchange = Exchange(hq, lambda *message: self._connection.publish(*message))
         self._connection = connection(
             lambda: self.broker,
-            self._exchange.topics,
+            self.exchange.topics,
             lambda *message: self._loop.call_soon_threadsafe(self._from_broker, *message),
             lambda trouble: self._loop.call_soon_threadsafe(self._broker_state, trouble),
         )
@@ -170,7 +170,7 @@ class Runtime:
             before = time.time()
             pause_s = _LOOK_S
             try:
-                self._exchange.poll(_real_ms())
+                self.exchange.poll(_real_ms())
                 if (wake_at := self.hq.wake_at()) is not None:
                     left_s = (wake_at - self.hq.clock.wall_ms()) / 1000 / self._speed
                     pause_s = min(pause_s, max(left_s, 0.001))
@@ -191,11 +191,11 @@ class Runtime:
         self._connection.reconnect()  # sooner than its keep-alive would find the line dead
 
     def _from_broker(self, topic: str, payload: bytes, retained: bool) -> None:
-        self._exchange.message(_real_ms(), topic, payload, retained)
+        self.exchange.message(_real_ms(), topic, payload, retained)
 
     def _broker_state(self, trouble: str) -> None:
         if trouble:
-            self._exchange.broker_lost("HQ has lost the broker")
+            self.exchange.broker_lost("HQ has lost the broker")
             self.say(f"HQ has no broker: {trouble}. Trying again")
         elif self._broker_tried.is_set():
             self.say("HQ has its broker again")

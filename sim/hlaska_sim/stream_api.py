@@ -133,7 +133,7 @@ class StreamApi:
             self.handshakes += 1
             for part in self.settings.dump(self.stock.node, message.want_config_id):
                 self._tell(part)
-            self.stock.connect(lambda packet: self._tell(FromRadio(packet=packet)))
+            self.stock.connect(self._deliver)
             self._later("telemetry", _TELEMETRY_S, self._telemetry)
         elif kind == "disconnect":
             self._forget_client()
@@ -142,7 +142,13 @@ class StreamApi:
         elif kind == "packet":
             self._send(message.packet)
 
+    def _deliver(self, packet: MeshPacket) -> None:
+        if packet.decoded.portnum == PortNum.PRIVATE_APP:
+            self._clock.hold(packet.decoded.payload)
+        self._tell(FromRadio(packet=packet))
+
     def _send(self, packet: MeshPacket) -> None:
+        self._clock.release(packet.decoded.payload)
         if packet.to == self.stock.node and packet.decoded.portnum == PortNum.ADMIN_APP:
             self._tell_queue(QUEUED, packet.id)
             self._administer(packet)

@@ -7,6 +7,14 @@ from collections.abc import Callable, Iterator
 
 from hlaska_sim.scheduler import Scheduler
 
+# In real time. The broker needs many turns of the loop for each message, so the forest rests
+# between its own.
+_MOST_BEHIND_MS = 20
+_REST_MS = 5
+_LONGEST_HOLD_S = 1.0
+# In game time: the most that the way between the radio and HQ may seem to take.
+_TRANSIT_MS = 2000
+
 
 class WallClock:
     """Whatever reaches into the forest from outside does so `with clock.present()`."""
@@ -23,6 +31,7 @@ class WallClock:
         self._origin: tuple[float, int] | None = None
         self._timer: asyncio.TimerHandle | None = None
         self._depth = 0
+        self._held: dict[bytes, tuple[int, float]] = {}
 
     @property
     def running(self) -> bool:
@@ -41,7 +50,31 @@ class WallClock:
             return self.scheduler.now_ms
         started_s, started_ms = self._origin
         elapsed_ms = int((self._seconds() - started_s) * 1000 * self.speed)
-        return max(started_ms + elapsed_ms, self.scheduler.now_ms)
+        now_ms = started_ms + elapsed_ms
+        if self.speed > 1:
+            slip_ms = max(now_ms - min(self._limits(), default=now_ms), 0)
+            self._origin, now_ms = (started_s, started_ms - slip_ms), now_ms - slip_ms
+        return max(now_ms, self.scheduler.now_ms)
+
+    def hold(self, packet: bytes) -> None:
+        """That packet has set out through the real gateway and broker, which cannot be hastened.
+
+        A hastened game waits for it. Otherwise it would arrive minutes old, and be distrusted.
+        """
+        if self.speed > 1:
+            self._held[packet] = self.now_ms() + _TRANSIT_MS, self._seconds() + _LONGEST_HOLD_S
+
+    def release(self, packet: bytes) -> None:
+        self.now_ms()  # the time spent waiting is given up, not made up for
+        self._held.pop(packet, None)
+
+    def _limits(self) -> Iterator[int]:
+        now_s = self._seconds()
+        self._held = {packet: hold for packet, hold in self._held.items() if now_s < hold[1]}
+        yield from (until_ms for until_ms, _ in self._held.values())
+        # Catching up with a pace that the computer cannot keep would take longer each time.
+        if (due_ms := self.scheduler.next_ms()) is not None:
+            yield due_ms + int(_MOST_BEHIND_MS * self.speed)
 
     @contextlib.contextmanager
     def present(self) -> Iterator[None]:
@@ -66,5 +99,5 @@ class WallClock:
             self._timer.cancel()
         next_ms = self.scheduler.next_ms()
         if self._origin and next_ms is not None:
-            delay_s = max(next_ms - self.now_ms(), 0) / self.speed / 1000
+            delay_s = max((next_ms - self.now_ms()) / self.speed, _REST_MS) / 1000
             self._timer = asyncio.get_running_loop().call_later(delay_s, self._tick)

@@ -52,6 +52,7 @@ class RadioRig:
         self._ids = iter(range(1000, 1 << 30))
         self.heard = []
         self.clock = WallClock(Scheduler(0), speed=20)
+        self.clock.hold = lambda packet: None  # there is no HQ here to release it
         modem = Modem(MESH.region, MESH.preset, MESH.channel)
         air = Air(self.clock.scheduler, modem, random.Random(1), 0)
         channels = [(MESH.channel, MESH.key), (MESH.staff_channel, MESH.staff_key)]

@@ -70,6 +70,8 @@ class Demo:
     @contextlib.asynccontextmanager
     async def playing(self, runtime: Runtime) -> AsyncIterator[None]:
         self._boxes = runtime.app.state.virtual_boxes = VirtualBoxes(runtime, HQ, self._plant)
+        runtime.exchange.on_report = self.clock.release
+        runtime.exchange.on_bulletin = self.clock.hold
         try:
             await self._boxes.start()
             if not self._empty:
