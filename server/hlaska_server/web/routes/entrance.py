@@ -8,7 +8,7 @@ from fastapi import APIRouter, Body, Query, Request, Response
 from fastapi.responses import RedirectResponse, StreamingResponse
 
 from hlaska_server.texts import PLURAL_FORMS, TextProblem, catalogue
-from hlaska_server.web.access import ANYONE, EVERY_ROLE, allow
+from hlaska_server.web.access import ANYONE, EVERY_ROLE, Role, allow
 from hlaska_server.web.feature import Feature
 from hlaska_server.web.gate import identify
 from hlaska_server.web.visit import INVITE_COOKIE, Visiting
@@ -21,6 +21,9 @@ feature = Feature(router, needs_hq=False)
 
 @router.get("/", dependencies=[allow(*ANYONE)], include_in_schema=False)
 async def first_page(visit: Visiting) -> Response:
+    hq = visit.web.hq
+    if hq is not None and not hq.setup.players and visit.visitor.role is Role.ORGANISER:
+        return RedirectResponse("/setup")  # a new game has nothing else to show
     return RedirectResponse(visit.nav[0].path if visit.nav else "/join")
 
 
