@@ -22,6 +22,15 @@ class Kind(StrEnum):
     PLACE = "place"
 
 
+def _line(row: dict[str, object]) -> str:
+    facts = [
+        name if value is True else f"{name} {value}"
+        for name, value in row.items()
+        if name not in ("name", "change", "quest") and value is not False and value is not None
+    ]
+    return f"{row['change']:8}{row['name']}: {', '.join(facts)}"
+
+
 def register(app: typer.Typer) -> None:
     @app.command("import")
     def import_list(
@@ -52,14 +61,6 @@ def register(app: typer.Typer) -> None:
         if as_json:
             typer.echo("[\n" + ",\n".join(map(json.dumps, plan.rows)) + "\n]")
             return
-        for row in plan.rows:
-            facts = [
-                name if value is True else f"{name} {value}"
-                for name, value in row.items()
-                if name not in ("name", "change", "quest")
-                and value is not False
-                and value not in (None, "")
-            ]
-            typer.echo(f"{row['change']:8}{row['name']}: {', '.join(facts)}")
+        typer.echo("\n".join(map(_line, plan.rows)))
         counts = ", ".join(f"{count} {change}" for change, count in plan.counts().items())
         typer.echo(f"Dry run, nothing saved: {counts}." if dry_run else f"Imported: {counts}.")

@@ -53,7 +53,8 @@ def from_cells(lat: str, lon: str) -> Position:
         )
     angles = []
     for text in (lat, lon):
-        plain = _normal(text).replace(",", ".").removeprefix("'")
+        plain = text if _PLAIN.fullmatch(text) else _normal(text).removeprefix("'")
+        plain = plain.replace(",", ".")
         angle = _Angle(float(plain)) if _PLAIN.fullmatch(plain) else _angle(plain)
         if angle is None:
             raise unreadable(text)

@@ -158,8 +158,11 @@ def _sheet_lines(sheet: Any) -> Iterator[tuple[int, list[str]]]:
     for number, values in enumerate(sheet.iter_rows(max_col=limits.COLUMNS, values_only=True), 1):
         if number > 1_048_576:  # Excel's own last row
             raise archive.damaged()
-        if values.count(None) < len(values):
-            yield number, ["" if value is None else cell_text(value) for value in values]
+        filled = len(values) - values.count(None)
+        if filled and values[:filled].count(None) == 0:
+            values = values[:filled]  # the usual row, without its padding
+        if filled:
+            yield number, [cell_text(value) for value in values]
 
 
 def cell_text(value: object) -> str:
@@ -200,12 +203,10 @@ def _rows(
 
 
 def _is_furniture(cells: list[str], first: bool) -> bool:
-    filled = [cell.strip() for cell in cells if cell.strip()]
+    filled = [cell for cell in map(str.strip, filter(None, cells)) if cell]
     if first and all(_UNIT.fullmatch(cell) for cell in filled):
         return True
-    if keyword(filled[0]) not in _TOTALS:
-        return False
-    return not any(cell[0].isalpha() for cell in filled[1:])
+    return not any(cell[0].isalpha() for cell in filled[1:]) and keyword(filled[0]) in _TOTALS
 
 
 def _fields(header: list[str], number: int, columns: Columns, notes: list[Words]) -> dict[str, int]:

@@ -21,6 +21,8 @@ _INVISIBLE = re.compile(
     "\x1b\\[[0-9;]*[A-Za-z]"
     "|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]"
 )
+_ACCENT = re.compile("[\u0300-\u036f]")
+_WORD = re.compile(r"[^\W_]+")
 _FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
 _CELL_ERROR = re.compile(r"#(N/A|NENÍ_K_DISPOZICI|[A-ZÁÍĚ_/0]{3,}[!?])")
 
@@ -74,8 +76,7 @@ def tidy(text: str) -> str:
 @lru_cache(maxsize=4096)
 def keyword(text: str) -> str:
     """Lower-case words with no accents or punctuation: "Přezdívka:" is "prezdivka"."""
-    plain = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-    return " ".join(re.findall(r"[^\W_]+", plain.casefold()))
+    return " ".join(_WORD.findall(_ACCENT.sub("", unicodedata.normalize("NFKD", text)).casefold()))
 
 
 def checked(text: str, most: int) -> str:

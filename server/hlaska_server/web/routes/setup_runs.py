@@ -73,11 +73,18 @@ async def start_rehearsal(visit: Visiting, request: Request, wish: Rehearsal) ->
 
 @router.post("/api/setup/rehearsal/skip")
 async def skip_ahead(
-    visit: Visiting, minutes: Annotated[int, Body(embed=True, ge=1, le=1440)]
+    visit: Visiting, request: Request, minutes: Annotated[int, Body(embed=True, ge=1, le=1440)]
 ) -> None:
     if not visit.hq.run.rehearsal:
         raise TextProblem("setup.rehearsal.off", status=409)
-    visit.hq.shift_clock(minutes * 60)
+    virtual = getattr(request.app.state, "virtual_boxes", None)
+    if virtual is not None and virtual.running:
+        # Switched off meanwhile, they wake at the new time instead of at their next report.
+        await virtual.stop()
+        visit.hq.shift_clock(minutes * 60)
+        await virtual.start()
+    else:
+        visit.hq.shift_clock(minutes * 60)
 
 
 @router.delete("/api/setup/rehearsal")
