@@ -52,7 +52,8 @@ def scan(data: bytes, first: int, wanted_from: int = 0) -> "Iterator[tuple[int, 
             position += 1
             continue
         found = int.from_bytes(data[position + 2 : position + _HEAD_BYTES], "little")
-        if found >= seq:
+        # A checksum can be right by chance; no file skips more numbers than it has bytes.
+        if seq <= found <= first + _FILE_RECORDS + len(data):
             for lost in range(max(seq, wanted_from), found):
                 yield lost, _DAMAGED
             if found >= wanted_from:
