@@ -30,7 +30,7 @@ def demo_start_s() -> float:
 
 
 def siege_frames(seeds: int) -> dict[str, int]:
-    """The most frames and bytes that a box next to HQ sent until HQ had its siege."""
+    """What a box next to HQ sent until HQ had its siege. A frame lost on the air is repeated."""
     counts, sizes = [], []
     for seed in range(1, seeds + 1):
         with staged(_NOON, seed) as stage:
@@ -47,7 +47,12 @@ def siege_frames(seeds: int) -> dict[str, int]:
             sent = [t for t in stage.forest.air.transmissions[before:] if t.by == "troskov"]
             counts.append(len(sent))
             sizes += [len(each.frame) for each in sent]
-    return {"siege_frames": max(counts), "siege_bytes": max(sizes)}
+    return {
+        "sieges": seeds,
+        "sieges_in_one_frame": counts.count(1),
+        "siege_most_frames": max(counts),
+        "siege_bytes": max(sizes),
+    }
 
 
 def _long_play(scratch: Path, count: int) -> tuple[float, Any]:
