@@ -10,7 +10,7 @@ Demo up, from starting the command   {demo_start_s} s (worst {demo_start_worst_s
 Report at the broker to the {watched:8} p50 {update_p50_ms} ms, p95 {update_p95_ms} ms
 Two-day play, simulated              {play_s} s for {play_records:,} records ({play_lost} lost)
 Siege report, simulated              a frame of at most {siege_bytes} bytes
-  stored from the first frame        {sieges_in_one_frame} of {sieges} (worst {siege_most_frames})"""
+  stored from the first frame        {sieges_in_one_frame} of {sieges}"""
 
 
 def live(
