@@ -11,17 +11,28 @@ import binascii
 
 from hlaska_core import changes, records
 from hlaska_core.card import Card
-from hlaska_core.dungeon import Dungeon
 from hlaska_core.records import Record
 from hlaska_core.refusals import Refusal
 from hlaska_core.settings import NAMES, Settings
 from hlaska_core.site import Site
-from hlaska_core.village import Village
 from hlaska_core.wire import Reader, put_varint, put_varints, unzigzag
 
-SITES = {"village": Village, "dungeon": Dungeon, "town": Site}
+SITES = ("village", "dungeon", "town")
 _RECENT = 40  # how far back an undo or a replay reaches
 _HISTORY = 9
+
+
+def _untouched(site_kind: str) -> Site:
+    """A box loads only its own kind's rules, to spare its heap."""
+    if site_kind == "village":
+        from hlaska_core.village import Village
+
+        return Village()
+    if site_kind == "dungeon":
+        from hlaska_core.dungeon import Dungeon
+
+        return Dungeon()
+    return {"town": Site}[site_kind]()
 
 
 class Ledger:
@@ -34,7 +45,7 @@ class Ledger:
         self.message_number = 0
         self.message = ""  # until staff have seen it
         self.history: list[Record] = []  # the last actions and undos, to be read on the box
-        self._base: Site = SITES[site_kind]()
+        self._base: Site = _untouched(site_kind)
         self._state: Site | None = None
         self._recent: list[tuple[int, Record]] = []
         self._holdings_crc: int | None = None

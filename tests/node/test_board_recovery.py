@@ -3,7 +3,9 @@
 import pytest
 
 from hlaska_core import records
+from hlaska_sim.emulator.box import EmulatedBox
 from hlaska_sim.emulator.processor import HARD_RESET, POWER_ON, WATCHDOG
+from hlaska_sim.scheduler import Scheduler
 from support.emulated import actions, outposts, started, visit
 
 outposts = outposts  # the fixture
@@ -186,3 +188,11 @@ def test_a_box_with_no_settings_says_so_and_its_self_test_names_what_is_broken(o
     box.press("ok")
     box.run(5000)
     assert "CHYBA: rádio, čtečka, hodiny, baterie" in box.words()
+
+
+def test_the_room_given_to_the_stand_ins_is_no_more_than_they_take(micropython, tmp_path):
+    """Or the heap's figures would flatter the firmware."""
+    with EmulatedBox(micropython, tmp_path, Scheduler(0)) as box:
+        box.switch_on(wait=False)
+        box.run_until(lambda: box.processor.at_prompt, 5000)
+        assert box.heap_used() > 2300  # a bare interpreter, and littlefs's buffers

@@ -1,12 +1,11 @@
 """The firmware as it goes on a box: `main.py` as source, and everything else compiled."""
 
 import functools
+import importlib.util
 import subprocess
 import tempfile
 from pathlib import Path
 
-import hlaska_core
-import hlaska_node
 from hlaska_server.firmware.compact import compact
 from hlaska_server.problem import Problem
 
@@ -16,7 +15,8 @@ ENTRIES = ("main", "hlaska_node.board.desk")
 
 def sources() -> dict[str, Path]:
     """Every source file, by its path on the box."""
-    packages = [Path(package.__file__ or "").parent for package in (hlaska_core, hlaska_node)]
+    specs = map(importlib.util.find_spec, ("hlaska_core", "hlaska_node"))
+    packages = [Path(spec.origin).parent for spec in specs if spec and spec.origin]
     # A wheel has no place for a top-level main.py, so it carries it inside the package.
     packed = packages[1] / "main.py.txt"
     found = {"main.py": packed if packed.exists() else packages[1].parent / "main.py"}

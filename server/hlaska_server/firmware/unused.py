@@ -5,6 +5,8 @@ from collections.abc import Collection
 
 from hlaska_server.firmware.trees import Modules, bindings_of, imports_of, name_defined, walk
 
+_IMPORTED_PLAINLY = "hlaska_core"  # the box's modes, in contrast, are loaded by their names
+
 
 class Untyped(ast.NodeTransformer):
     """Drops what is there only for the type checker."""
@@ -24,21 +26,33 @@ class Untyped(ast.NodeTransformer):
     def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.AST:
         return self.visit(ast.Assign([node.target], node.value)) if node.value else ast.Pass()
 
-    def visit_Assign(self, node: ast.Assign) -> ast.AST:
-        return ast.Pass() if name_defined(node) == "__slots__" else self.generic_visit(node)
+    def visit_Assign(self, node: ast.Assign) -> ast.AST | list[ast.stmt]:
+        match node:
+            case ast.Assign(targets=[ast.Name(id="__slots__")]):
+                return ast.Pass()
+            case ast.Assign(targets=[ast.Tuple(elts=names)], value=ast.Tuple(elts=values)) if all(
+                isinstance(value, ast.Constant) for value in values
+            ):  # so that each can be put in place or left out by itself
+                return [ast.Assign([n], v) for n, v in zip(names, values, strict=True)]
+        return self.generic_visit(node)
 
 
 def drop_unused(modules: Modules, entries: Collection[str]) -> int:
     """Top-level definitions and imports that nothing names."""
     imported: set[tuple[str, str]] = set()
     attributes: set[str] = set()  # of objects that could be any module
+    passed_on: set[str] = set()  # modules that are handled as values
     for tree in modules.values():
         imports = imports_of(tree)
         imported.update(imports.values())
         known = imports.keys() - set(bindings_of(tree))
+        owners = set()
         for node in walk(tree):
             match node:
+                case ast.Name(id=owner) if owner in known and node not in owners:
+                    passed_on.add(".".join(imports[owner]))
                 case ast.Attribute(value=ast.Name(id=owner)) if owner in known:
+                    owners.add(node.value)
                     imported.add((".".join(imports[owner]), node.attr))
                 case ast.Attribute(value=ast.Name(id="self")):
                     pass
@@ -50,6 +64,10 @@ def drop_unused(modules: Modules, entries: Collection[str]) -> int:
             continue
         used = {n.id for n in walk(tree) if isinstance(n, ast.Name) and _is_read(n)}
         used |= {member for module, member in imported if module == name}
+        if name in passed_on or not name.startswith(_IMPORTED_PLAINLY):
+            used_anywhere = attributes
+        else:
+            used_anywhere = set()
         for statement in list(tree.body):
             if isinstance(statement, ast.ImportFrom):
                 names = [a for a in statement.names if (a.asname or a.name) in used]
@@ -58,7 +76,7 @@ def drop_unused(modules: Modules, entries: Collection[str]) -> int:
                 unused = not names
             else:
                 defined = name_defined(statement)
-                unused = bool(defined) and defined not in used and defined not in attributes
+                unused = bool(defined) and defined not in used and defined not in used_anywhere
             if unused:
                 tree.body.remove(statement)
                 dropped += 1

@@ -38,7 +38,7 @@ class I2C:
         self.bus = scl.n << 24 | sda.n << 16 | freq // 1000
 
     def writevto(self, address, parts):
-        ask("I", self.bus, address, b"".join(parts))
+        ask("I", self.bus, address, *parts)
 
     def writeto_mem(self, address, register, data):
         ask("I", self.bus, address, bytes([register]) + data)

@@ -9,16 +9,18 @@ names = {"__name__": "__main__"}  # the globals of main.py and of the REPL
 ticks = levels = reads = read_bytes = looks = 0
 
 
-def tell(code, a=0, b=0, data=b""):
+def tell(code, a=0, b=0, data=b"", more=b""):
     global reads, read_bytes
-    head = struct.pack("<BiiIIH", ord(code), a, b, reads, read_bytes, len(data))
+    head = struct.pack("<BiiIIH", ord(code), a, b, reads, read_bytes, len(data) + len(more))
     _pipe.write(head + data)
+    if more:  # not joined on: C code would need no copy of a screenful
+        _pipe.write(more)
     reads = read_bytes = 0
 
 
-def ask(code, a=0, b=0, data=b""):
+def ask(code, a=0, b=0, data=b"", more=b""):
     global ticks, levels, looks
-    tell(code, a, b, data)
+    tell(code, a, b, data, more)
     while True:
         if _pipe.readinto(_reply) != len(_reply):
             sys.exit()
