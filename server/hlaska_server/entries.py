@@ -7,12 +7,14 @@ from hlaska_core.records import Record
 from hlaska_core.refusals import Refusal
 from hlaska_core.schedule import PVP_CLOSED, PVP_OPEN, pause_end
 from hlaska_core.settings import FOREVER
+from hlaska_core.village import OUTCOMES
 from hlaska_server import patches
-from hlaska_server.game import actions, events, game, twins
+from hlaska_server.game import actions, amending, events, game, twins
 from hlaska_server.game.actions import Action
 from hlaska_server.game.events import Event
 from hlaska_server.problem import Problem
 from hlaska_server.store import GameStore
+from hlaska_server.texts import TextProblem
 from hlaska_server.timetable import MAX_PAUSES
 
 MAX_REASON_LETTERS = 500
@@ -36,9 +38,9 @@ class Refused(Problem):
 
 def _note(by: str, reason: str, required: bool = False) -> dict[str, Any]:
     if required and not reason.strip():
-        raise Problem("a correction or an override needs a reason")
+        raise TextProblem("history.error.reason")
     if len(reason) > MAX_REASON_LETTERS:
-        raise Problem(f"a reason has at most {MAX_REASON_LETTERS} letters")
+        raise TextProblem("history.error.long_reason", most=MAX_REASON_LETTERS)
     return {"by": by, "reason": reason.strip()}
 
 
@@ -50,7 +52,7 @@ class Entries:
     def _time(self, at: int | None) -> int:
         now = self.store.clock.now()
         if at is not None and not _EARLIEST <= at <= now + _FUTURE_S:
-            raise Problem("the time must not be in the future, nor before the game existed")
+            raise TextProblem("history.error.time")
         return now if at is None else at
 
     def _entered(self, row: int) -> Event:
@@ -103,6 +105,9 @@ class Entries:
                 )
                 if isinstance(made, Refusal):
                     raise Refused(made)
+                near = twins.nearby(story.timeline, made.kind, made.at) if override else ()
+                if struck := [other.id for other in near if other.void or other.undone]:
+                    note["apart"] = struck
                 row = self._append_entry(number, made, note, key)
         return self._entered(row)
 
@@ -144,23 +149,30 @@ class Entries:
         void: bool | None = None,
         at: int | None = None,
         player: str | None = None,
+        outcome: str = "",
         key: str | None = None,
     ) -> Event:
-        """Voids a happening or brings it back, or gives its true time or player."""
+        """Voids a happening or brings it back, or gives its true time, player or outcome."""
         store = self.store
         with store.writing():
             happening = store.game.happening(id)
             if not happening or not records.is_action(happening.record.kind):
-                raise Problem(f"no such happening: {id}")
+                raise TextProblem("history.error.no_happening", id=id)
             if store.log.id_of(key) is None:
                 fields: dict[str, Any] = {} if void is None else {"void": void}
                 if at is not None:
                     fields["at"] = self._time(at)
                 if player:
                     fields["player"] = Action("this", 0, self._player(player)).who.player
-                if not fields:
-                    raise Problem("the correction changes nothing")
-                store.append(game.AMENDMENT, {"target": id} | fields | _note(by, reason, True), key)
+                if outcome and (happening.record.kind != records.BATTLE or outcome not in OUTCOMES):
+                    raise TextProblem("history.error.no_battle", outcomes=", ".join(OUTCOMES))
+                if not fields and not outcome:
+                    raise TextProblem("history.error.no_change")
+                note, story = _note(by, reason, True), store.game.story(happening.site)
+                result = OUTCOMES.index(outcome) if outcome else None
+                for target, own in amending.amendments(story, happening, fields, result):
+                    data = {"target": target} | own | note
+                    store.append(game.AMENDMENT, data, key if target == id else None)
         return events.event(store.game, happening)
 
     def mark(
@@ -177,7 +189,7 @@ class Entries:
         """A line for that site's box. It replaces the one before."""
         store, text = self.store, " ".join(text.split())
         if not 0 < len(text) <= changes.MAX_MESSAGE_LETTERS:
-            raise Problem(f"a message has 1 to {changes.MAX_MESSAGE_LETTERS} letters")
+            raise TextProblem("history.error.message", most=changes.MAX_MESSAGE_LETTERS)
         with store.writing():
             if store.log.id_of(key) is None:
                 data = {"site": store.game.site_number(site), "number": store.next_change_number()}
@@ -191,7 +203,7 @@ class Entries:
                 return
             if paused:
                 if len(pauses) >= MAX_PAUSES:
-                    raise Problem(f"a game has at most {MAX_PAUSES} pauses")
+                    raise TextProblem("history.error.pauses", most=MAX_PAUSES)
                 pauses.append((max(at, pauses[-1][1] if pauses else 0), FOREVER))
             else:
                 pauses[-1] = (pauses[-1][0], max(at, pauses[-1][0]))

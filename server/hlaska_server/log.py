@@ -120,6 +120,26 @@ class Log:
         row = self.db.execute("SELECT id FROM log WHERE key = ?", (key,)).fetchone()
         return row[0] if row else None
 
+    def every_row(self) -> list[Row]:
+        return [Row._make(row) for row in self.db.execute("SELECT * FROM log ORDER BY id")]
+
+    def rewrite(self, row: Row) -> None:
+        """The one exception to append-only, for erasing names. `scrub` must follow."""
+        with self.writing():
+            update = "UPDATE log SET key = ?, body = ? WHERE id = ?"
+            self.db.execute(update, (row.key, row.body, row.id))
+
+    def scrub(self) -> None:
+        """Leaves no earlier content in free pages or in the write-ahead log."""
+        try:
+            self.db.execute("PRAGMA temp_store = MEMORY")
+            self.db.execute("VACUUM")
+            busy = self.db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+        except sqlite3.Error as error:
+            raise CannotStore(f"cannot clean the game's log ({error}); erase again") from None
+        if busy:
+            raise CannotStore("another program is reading the game's log; close it and erase again")
+
     def is_new_packet(self, box: int, packet_id: int) -> bool:
         """Also remembers it."""
         with self.writing():

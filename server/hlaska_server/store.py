@@ -21,6 +21,7 @@ from hlaska_server.problem import Problem
 from hlaska_server.run import Restore, Run
 
 REKEYED = "rekeyed"  # the kind of row that says: read the keys again
+ERASED = "erased"  # and the kind that says: earlier rows were rewritten, so read them all again
 _CHANGE_NUMBER = "change_number"
 _ALARM_MS = 180_000
 _NUMBERS_BEGAN = 1_700_000_000
@@ -92,6 +93,10 @@ class GameStore:
                     return
                 self.run = Run.read(row.data())
                 self.clock.set_offset(self.run.clock_offset_s)
+            elif row.kind == ERASED:
+                self.keys = Keys.read(self.folder)
+                self.reload()
+                return
             elif row.kind == REKEYED:
                 self.keys = Keys.read(self.folder)
             else:

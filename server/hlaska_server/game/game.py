@@ -43,6 +43,7 @@ class Game:
         self.marks: dict[tuple[str, str], Mark] = {}
         self.messages: dict[int, tuple[int, str, int]] = {}  # a site's last: number, text, when
         self.document: patches.Document = {}
+        self.blocked_at: dict[str, int] = {}  # by player: when their last card was blocked
         # Until when each earlier version of the towns' tables held: no edit changes the past.
         self.past_towns: list[tuple[int, Tables]] = []
         self._setup: Setup | None = None
@@ -148,6 +149,10 @@ class Game:
         if row.kind == SETUP:
             if "towns" in data and (self._entries or self.journals):
                 self.past_towns.append((row.stored_at, self.setup.towns))
+            for id, player in data.get("players", {}).items():
+                old = self.document.get("players", {}).get(id)
+                if old and player and (player.get("generation") or 0) > old.get("generation", 0):
+                    self.blocked_at[id] = row.stored_at
             self.document = patches.applied(self.document, data)
             self._setup = self._values = None
             # A story that nothing has happened in may be of a site that has gone or changed.

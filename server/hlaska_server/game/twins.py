@@ -65,7 +65,14 @@ class Pairing:
         while self._stale:
             entry = self._stale.pop()
             near = () if entry.void else nearby(self._timeline, entry.record.kind, entry.record.at)
-            self._candidates[entry] = [h for h in near if are_twins(entry.record, h.record)]
+            # An override is a happening of its own beside what had been struck out before it.
+            apart = (entry.note or {}).get("apart", ())
+            self._candidates[entry] = [
+                h
+                for h in near
+                if are_twins(entry.record, h.record)
+                and not ((h.void or h.undone) and h.id in apart)
+            ]
         old, self._twins = self._twins, self._pair()
         changed = [h for h in old.keys() | self._twins.keys() if h.twin is not self._twins.get(h)]
         for happening in changed:

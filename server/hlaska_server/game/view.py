@@ -156,7 +156,7 @@ def _calls(game: Game, now: int) -> list[Json]:
     return calls
 
 
-def _timetable(game: Game, now: int) -> Json:
+def timetable(game: Game, now: int) -> Json:
     settings, iso = game.settings(), game.setup.iso
     period, day = schedule.period_at(settings, now), schedule.day_at(settings, now)
     ends = [schedule.period_start(settings, period + 1), schedule.day_end(settings, day)]
@@ -176,7 +176,7 @@ def _timetable(game: Game, now: int) -> Json:
 def view(game: Game, now: int, complete_through: dict[str, int]) -> Json:
     """`complete_through` says, for each site with a box, until when HQ has all its records."""
     caver = _caver(game, complete_through)
-    return _timetable(game, now) | {
+    return timetable(game, now) | {
         "villages": {id: _village(game, id, s, now) for id, s in game.stories("village").items()},
         "dungeons": {id: _dungeon(game, s, now) for id, s in game.stories("dungeon").items()},
         "heroes": _heroes(game, caver),

@@ -12,7 +12,7 @@ from hlaska_server.run import Restore
 
 Change = tuple[int, ...]
 
-_MESSAGE_LASTS_S = 3600
+MESSAGE_LASTS_S = 3600
 
 
 def _setting(settings: Settings, number: int) -> Change:
@@ -78,7 +78,7 @@ def lacking(game: Game, journal: JournalCopy, now: int, astray_since: int = 0) -
                 found.append(change)
     if message := game.messages.get(journal.site):
         number, text, at = message
-        if number > ledger.message_number and now - at < _MESSAGE_LASTS_S:
+        if number > ledger.message_number and now - at < MESSAGE_LASTS_S:
             found.append((changes.MESSAGE, number, *records.pack_text(text)))
     return found
 

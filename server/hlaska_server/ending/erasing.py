@@ -1,0 +1,193 @@
+"""Erases the children's names from a game folder, and leaves the game whole.
+
+Records name a hero by number, so they stay. Reasons and messages go altogether: Czech bends a name
+(Žofka, Žofce, Žofčin), and people type real names and slips that no search would find.
+"""
+
+import contextlib
+import itertools
+import json
+import random
+import re
+from http import HTTPStatus
+from http.client import HTTPConnection, HTTPException
+from typing import Any
+from urllib.parse import urlsplit
+
+from hlaska_core import changes, records
+from hlaska_core.records import Record
+from hlaska_server import patches, running
+from hlaska_server.ending import traces
+from hlaska_server.ending.traces import Names, Traces
+from hlaska_server.game import game, view
+from hlaska_server.log import RECORD, Row
+from hlaska_server.problem import Problem
+from hlaska_server.store import ERASED, GameStore
+from hlaska_server.texts import LANGUAGES, translate
+
+_GONE = "…"
+_JSON = "application/json"
+_WAIT_S = 300
+_PROSE = ("name", "name_cs", "quest")
+_TEXT_FROM = 3  # in a journalled message's args: after the change's number, its kind and its own
+
+
+def _journalled_message(row: Row) -> Record | None:
+    record = row.record() if row.kind == RECORD else None
+    is_change = record and record.kind == records.CHANGE
+    return record if record and is_change and record.args[1:2] == (changes.MESSAGE,) else None
+
+
+def _new_ids(old: list[str], stem: str, taken: set[str]) -> dict[str, str]:
+    """In no order that would give the old ones away."""
+    free = (id for n in itertools.count(1) if (id := f"{stem}-{n}") not in taken)
+    return dict(zip(random.sample(old, len(old)), free, strict=False))
+
+
+class _Erasure:
+    """What the whole log, every run and every earlier set-up included, has to lose."""
+
+    def __init__(self, store: GameStore) -> None:
+        self.rows = store.log.every_row()
+        self._language = store.game.setup.language
+        self._stand_ins: dict[str, list[tuple[int, str]]] = {}  # by player: until which row
+        self.nicknames: set[str] = set()
+        children, sites, self._nations = set[str](), set[str](), set[str]()
+        document: patches.Document = {}
+        for row in self.rows:
+            if row.kind == game.SETUP:
+                patch = row.data()
+                document = patches.applied(document, patch)
+                self._nations.update(document.get("nations", {}))
+                sites.update(patch.get("sites", {}))
+                self._note_children(row, patch, document, children)
+        numbered = re.compile(rf"({'|'.join([*self._nations, 'staff', 'hero'])})-\d+")
+        telling = [id for id in children if not numbered.fullmatch(id)]
+        self.names = Names([*self.nicknames, *telling])
+        taken = {*children, *sites, *document.get("players", {})}
+        self._players = _new_ids(telling, "hero", taken)
+        named = [id for id in sites if id not in self._nations and self.names.are_in(id)]
+        self._sites = _new_ids(named, "site", taken)
+
+    def _note_children(
+        self, row: Row, patch: patches.Document, document: patches.Document, ids: set[str]
+    ) -> None:
+        for id, change in patch.get("players", {}).items():
+            player = change and document["players"][id]
+            if not player or player.get("staff"):
+                continue
+            ids.add(id)
+            number = player["number"]
+            stand_ins = {each: translate(each, "ending.erase.hero", n=number) for each in LANGUAGES}
+            if player["name"] not in stand_ins.values():
+                self.nicknames.add(player["name"])
+                # Earlier rows too, where a child may have stood among the staff by mistake.
+                self._stand_ins.setdefault(id, []).append((row.id, stand_ins[self._language]))
+
+    def messages(self) -> set[str]:
+        sent = {row.data()["text"] for row in self.rows if row.kind == game.MESSAGE}
+        journalled = filter(None, map(_journalled_message, self.rows))
+        sent |= {records.unpack_text(record.args[_TEXT_FROM:]) for record in journalled}
+        return sent - {_GONE, ""}
+
+    def _prose(self, part: dict[str, Any]) -> None:
+        for field in _PROSE:
+            if isinstance(part.get(field), str):
+                part[field] = self.names.taken_from(part[field])
+
+    def _setup(self, row: Row, patch: patches.Document) -> None:
+        self._prose(patch)
+        if self.names.are_in(patch.get("backup_folder") or ""):
+            patch["backup_folder"] = ""
+        for site in (patch.get("towns") or {}).get("hobbit_sites") or ():
+            self._prose(site)
+        for id, site in patch.get("sites", {}).items():
+            if site and id not in self._nations:
+                self._prose(site)
+            if site and site.get("cp"):
+                site["cp"] = self._players.get(site["cp"], site["cp"])
+        for id, player in patch.get("players", {}).items():
+            if player and "name" in player:
+                later = (name for until, name in self._stand_ins.get(id, ()) if until >= row.id)
+                player["name"] = next(later, player["name"])
+        for part, ids in (("players", self._players), ("sites", self._sites)):
+            if part in patch:
+                patch[part] = {ids.get(id, id): item for id, item in patch[part].items()}
+
+    def cleaned(self, row: Row) -> Row:
+        if row.kind == RECORD:
+            if not (record := _journalled_message(row)):
+                return row
+            args = record.args[:_TEXT_FROM] + records.pack_text(_GONE)
+            record = Record(record.kind, record.at, record.player, record.staff, args)
+            return row._replace(body=records.encode([record]))
+        data = row.data()
+        if row.kind == game.SETUP:
+            self._setup(row, data)
+        elif row.kind == game.MESSAGE:
+            data["text"] = _GONE
+        elif "reason" in data:
+            data["reason"], data["by"] = "", "" if self.names.are_in(data["by"]) else data["by"]
+        if row.kind == game.MARK:
+            if data["topic"] == view.CAVER:
+                data["value"] = self._players.get(data["value"], data["value"])
+            data["subject"] = self._sites.get(data["subject"], data["subject"])
+        key = None if row.key and self.names.are_in(row.key) else row.key
+        return row._replace(key=key, body=json.dumps(data, separators=(",", ":")).encode())
+
+
+def _traces(store: GameStore, erasure: _Erasure) -> Traces:
+    picture = store.game.setup.map
+    pictures = {picture.picture, picture.source} if picture else set()
+    try:
+        return traces.find(store.folder, erasure.names, erasure.messages(), pictures)
+    except OSError as error:
+        raise Problem(f"cannot read {error.filename}: {error.strerror}") from None
+
+
+def survey(store: GameStore) -> tuple[int, Traces]:
+    """How many nicknames `erase` would take, and which files it would delete or cannot read."""
+    erasure = _Erasure(store)
+    return len(erasure.nicknames), _traces(store, erasure)
+
+
+def erase(store: GameStore) -> Traces:
+    """Files go first, while the names are there to look for: if it breaks off, it is repeated."""
+    found = _traces(store, _Erasure(store))
+    for path in found.named:
+        try:
+            path.unlink(missing_ok=True)
+        except OSError as error:
+            raise Problem(
+                f"cannot delete {path}: {error.strerror}. Close it and erase again"
+            ) from None
+        for parent in list(path.relative_to(store.folder).parents)[:-1]:
+            with contextlib.suppress(OSError):  # only an empty one goes
+                (store.folder / parent).rmdir()
+    with store.writing():
+        erasure, document = _Erasure(store), patches.Document()
+        for row in erasure.rows:
+            if (cleaned := erasure.cleaned(row)) != row:
+                store.log.rewrite(cleaned)
+            if row.kind == game.SETUP:
+                document = patches.applied(document, cleaned.data())
+        patches.validated(document)
+        store.append(ERASED, {}, shared=True)
+    store.log.scrub()
+    return found
+
+
+def erase_or_ask_hq(store: GameStore) -> None:
+    """An HQ that is serving the folder does it itself, since it may be running virtual boxes."""
+    hq = running.find(store.folder)
+    if not hq:
+        erase(store)
+        return
+    try:
+        with contextlib.closing(HTTPConnection(urlsplit(hq.url).netloc, timeout=_WAIT_S)) as line:
+            line.request("POST", "/api/erase", '{"sure": true}', {"Content-Type": _JSON})
+            answer = line.getresponse()
+            if answer.status != HTTPStatus.NO_CONTENT:
+                raise Problem(json.load(answer)["detail"])
+    except (OSError, HTTPException) as error:
+        raise Problem(f"HQ at {hq.url} did not answer ({error}); stop it and erase again") from None

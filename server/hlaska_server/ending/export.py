@@ -1,0 +1,171 @@
+"""The game as four tables, and those as CSV, XLSX and JSON. Whatever people typed stays text."""
+
+import csv
+import io
+import json
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from hlaska_core.records import RESOURCES
+from hlaska_server import whole_file
+from hlaska_server.ending.deeds import DEEDS, deeds
+from hlaska_server.ending.reports import is_provisional
+from hlaska_server.playing import history
+from hlaska_server.problem import Problem
+from hlaska_server.texts import TextProblem, translate
+
+if TYPE_CHECKING:
+    from hlaska_server.hq import Hq
+
+Json = dict[str, Any]
+
+FORMAT = 1
+_GOODS = (*RESOURCES, "mana", "xp")
+COLUMNS = {
+    "events": (
+        *("at", "site", "hero", "nation", "text", "counted", "conflict", *_GOODS),
+        *("staff", "notes", "kind", "id"),
+    ),
+    "villages": ("name", "nation", "steward", "buildings", "payouts", "id"),
+    "heroes": ("name", "nation", "xp", "passes", "caver", "id"),
+    "nations": ("name", "treasure", "winner", "heroes", *DEEDS, "id"),
+}
+FILES = ("game.xlsx", "game.json", *(f"{table}.csv" for table in COLUMNS))
+# A spreadsheet runs a CSV cell that starts with one of these.
+_FORMULA = ("=", "+", "-", "@", "\t", "\r")
+_WIDEST = 60
+
+
+class Export(NamedTuple):
+    """It shares nothing with HQ, so another thread may write it out."""
+
+    about: Json
+    tables: dict[str, list[Json]]
+    language: str
+
+
+def gather(hq: "Hq", language: str) -> Export:
+    game, setup, state = hq.game, hq.setup, hq.state()
+    nations = {id: nation.called(language) for id, nation in setup.nations.items()}
+    caver, treasure = state["caver"] or {}, state["treasure"]
+
+    def name(player: str | None) -> str | None:
+        return history.player_name(setup, player) or None
+
+    def event(line: Json) -> Json:
+        return (
+            line
+            | {good: line["goods"].get(good) for good in _GOODS}
+            | {"site": line["site_name"], "nation": nations.get(line["nation"])}
+            | {"hero": name(line["player"]), "staff": name(line["staff"])}
+            | {"notes": "; ".join(line["notes"])}
+        )
+
+    def village(id: str, facts: Json) -> Json:
+        built = [translate(language, f"map.building.{b['kind']}") for b in facts["buildings"]]
+        return (
+            {"id": id, "name": setup.sites[id].called(language), "buildings": ", ".join(built)}
+            | {"nation": nations.get(facts["nation"]), "steward": name(facts["steward"])}
+            | {"payouts": len(facts["payouts"])}
+        )
+
+    oldest_first = reversed(list(history.newest_first(game)))
+    rows = {
+        "events": [event(history.line(game, each, language)) for each in oldest_first],
+        "villages": [village(*each) for each in state["villages"].items()],
+        "heroes": [
+            hero | {"id": id, "nation": nations[hero["nation"]], "caver": id == caver.get("player")}
+            for id, hero in state["heroes"].items()
+        ],
+        "nations": [
+            figures
+            | {"id": id, "name": nations[id], "treasure": treasure["amounts"][id]}
+            | {"winner": id in treasure["winners"]}
+            for id, figures in deeds(game, state).items()
+        ],
+    }
+    about = {"format": FORMAT, "name": setup.name, "exported_at": state["now"]}
+    about |= {"rehearsal": state["rehearsal"], "provisional": is_provisional(game, state)}
+    tables = {
+        table: [{column: row[column] for column in columns} for row in rows[table]]
+        for table, columns in COLUMNS.items()
+    }
+    return Export(about, tables, language)
+
+
+def _cells(export: Export, table: str) -> list[list[Any]]:
+    """With a heading, and times as the clocks in the game showed them."""
+
+    def cell(column: str, value: object) -> object:
+        if isinstance(value, bool):
+            return yes if value else no
+        if column == "at":
+            return datetime.fromisoformat(str(value)).replace(tzinfo=None)
+        return value.encode(errors="replace").decode() if isinstance(value, str) else value
+
+    yes, no = (translate(export.language, f"common.{word}") for word in ("yes", "no"))
+    heading = [translate(export.language, f"export.column.{name}") for name in COLUMNS[table]]
+    return [heading, *([cell(*each) for each in row.items()] for row in export.tables[table])]
+
+
+def _csv(export: Export, table: str) -> bytes:
+    """Czech Excel splits at semicolons, and reads UTF-8 only after a byte order mark."""
+    text = io.StringIO()
+    csv.writer(text, delimiter=";").writerows(
+        [
+            f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA) else cell
+            for cell in row
+        ]
+        for row in _cells(export, table)
+    )
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _xlsx(export: Export) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+    from openpyxl.utils import get_column_letter
+
+    book = Workbook(write_only=True)
+    for table in COLUMNS:
+        sheet = book.create_sheet(translate(export.language, f"export.table.{table}"))
+        rows = _cells(export, table)
+        sheet.freeze_panes = "A2"
+        for index, column in enumerate(zip(*rows, strict=True), 1):
+            width = min(_WIDEST, 2 + max(len(str(value or "")) for value in column))
+            sheet.column_dimensions[get_column_letter(index)].width = width
+        for row in rows:
+            for index, value in enumerate(row):
+                if isinstance(value, str):
+                    row[index] = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub(" ", value))
+                    row[index].data_type = "s"  # or "=1+1" would be a formula, "#N/A" an error
+            sheet.append(row)
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()
+
+
+def written(export: Export, name: str) -> bytes:
+    """The content of one of FILES."""
+    if name not in FILES:
+        raise TextProblem("export.unknown", status=404, name=name)
+    if name.endswith(".json"):
+        text = json.dumps(export.about | export.tables, ensure_ascii=False, indent=1)
+        return text.encode(errors="replace")
+    return _xlsx(export) if name.endswith(".xlsx") else _csv(export, name.removesuffix(".csv"))
+
+
+def save(export: Export, folder: Path, only: str | None = None) -> list[Path]:
+    """All of FILES, or those with that suffix. They replace an earlier export's."""
+    paths = [folder / name for name in FILES if name.endswith(only or "")]
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for path in paths:
+            whole_file.write(path, written(export, path.name))
+    except OSError as error:
+        raise Problem(
+            f"cannot write the export in {folder}: {error.strerror}. Close it if it is open"
+        ) from None
+    return paths

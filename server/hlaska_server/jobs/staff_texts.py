@@ -1,0 +1,115 @@
+"""Sieges and results as short texts on the staff channel. They name nations, never a child.
+
+The job compares each village with what was last said of it, which the log remembers. So a twin, a
+restart or a backlog says nothing again, and of a backlog only where it ends is said.
+"""
+
+from typing import TYPE_CHECKING, Any
+
+from hlaska_core import records, sieges
+from hlaska_core.site import TWIN_S
+from hlaska_core.village import CAPTURED
+from hlaska_server.game.happening import Happening
+from hlaska_server.game.story import Story
+from hlaska_server.hq import Hq
+from hlaska_server.playing.history import when
+from hlaska_server.texts import translate
+
+if TYPE_CHECKING:
+    from hlaska_server.runtime import Runtime
+
+_LOOK_S = 1
+_FRESH_S = 600  # of a result; a siege is news until its battle
+_IDS_KEPT = 40
+_FLOOR = "said until"
+
+Said = dict[str, Any]  # ids of results; and of a siege that was announced, its start and battle
+
+
+def _last(story: Story, *kinds: int) -> Happening | None:
+    found = (h for h in reversed(story.timeline) if h.counted and h.counted.kind in kinds)
+    return next(found, None)
+
+
+class StaffTexts:
+    def __init__(self, hq: Hq) -> None:
+        self._hq = hq
+        self._row = 0
+
+    def look(self) -> None:
+        """While no gateway works, news waits here and is said later if it still is news."""
+        hq, log = self._hq, self._hq.store.log
+        restored = hq.run.restored
+        if restored and restored.at != log.recall(hq.run.id, _FLOOR):
+            log.remember(hq.run.id, _FLOOR, restored.at)  # the lost HQ has said what came before
+        working = any(status.online and status.radio for status in hq.gateways.values())
+        if not working or self._row == hq.store.last_row:
+            return
+        floor = log.recall(hq.run.id, _FLOOR, 0)
+        for id, story in hq.game.stories("village").items():
+            name = f"said {hq.game.site_number(id)}"
+            before = log.recall(hq.run.id, name, {"results": [], "siege": None})
+            said = dict(before)
+            kind, at = self._news(story, said)
+            if said != before:
+                log.remember(hq.run.id, name, said)
+            if kind and at >= floor:
+                hq.say(self._text(kind, id, story))
+        self._row = hq.store.last_row
+
+    def _news(self, story: Story, said: Said) -> tuple[str, int]:
+        """The kind of text that is due, if any, and when that happened. Updates `said`."""
+        village, now, old = story.state(), self._hq.now(), said["siege"]
+        result = _last(story, records.BATTLE)
+        if village.attacker:
+            begun = _last(story, records.SIEGE)
+            ids = [each.id for each in (begun, begun and begun.twin) if each]
+            same = old and bool({*ids} & {*old["ids"]})
+            # Two accounts of one siege or move can differ by minutes, and only one is said.
+            fixing = _last(story, records.SIEGE, records.MOVE)
+            fixes = [each.id for each in (fixing, fixing and fixing.twin) if each]
+            if same and {*fixes} & {*old["fixes"]}:
+                joined = len(fixes) > len(old["fixes"])
+                if joined or village.battle_at == old["battle_at"]:
+                    said["siege"] = {"ids": ids, "fixes": fixes, "battle_at": village.battle_at}
+                    return "", 0
+            if sieges.is_due(self._hq.game.settings(), village, now):
+                return "", 0
+            said["siege"] = {"ids": ids, "fixes": fixes, "battle_at": village.battle_at}
+            return "move" if same else "siege", village.fixed_at
+        said["siege"] = None
+        if result and result.counted:
+            kind = "captured" if result.counted.args[0] == CAPTURED else "held"
+            ids = [f"{each.id} {kind}" for each in (result, result.twin) if each]
+            if not {*ids} & {*said["results"]}:
+                said["results"] = [*said["results"], *ids][-_IDS_KEPT:]
+                if now - result.counted.at < _FRESH_S:
+                    return kind, result.counted.at
+            if old and result.counted.at >= old["battle_at"] - TWIN_S:
+                return "", 0
+        return "off" if old and now - old["battle_at"] < _FRESH_S else "", now
+
+    def _text(self, kind: str, id: str, story: Story) -> str:
+        setup, settings, village = self._hq.setup, self._hq.game.settings(), story.state()
+
+        def nation(player: int) -> str:
+            nation = setup.nations.get(setup.nation_id(player) or "")
+            return nation.called(setup.language) if nation else "?"
+
+        battle_at = setup.iso(sieges.battle_time(settings, village, self._hq.now()))
+        text = translate(
+            setup.language,
+            f"staff.{kind}",
+            site=setup.sites[id].called(setup.language),
+            attackers=nation(village.attacker or village.steward),
+            defenders=nation(village.steward),
+            time=when(battle_at, setup.iso(self._hq.now()), setup.language),
+        )
+        cp = setup.players.get(setup.sites[id].cp or "")
+        text += f" (CP {cp.name})" if cp and village.attacker else ""
+        rehearsal = self._hq.run.rehearsal
+        return translate(setup.language, "staff.rehearsal", text=text) if rehearsal else text
+
+
+def start(runtime: "Runtime") -> None:
+    runtime.every(_LOOK_S, StaffTexts(runtime.hq).look)

@@ -1,0 +1,46 @@
+"""The morning's checklist: what must hold before the children come."""
+
+from collections.abc import Callable
+
+from hlaska_server.playing.gear_tasks import clock_is_wrong, working_gateways
+from hlaska_server.playing.task import Json, Situation
+
+_CHARGED_PERCENT = 60
+
+_BOX_FAILS: dict[str, Callable[[Json], object]] = {
+    "heard": lambda box: box["silent"],
+    "charged": lambda box: box["battery"] is not None and box["battery"] < _CHARGED_PERCENT,
+    "sound": lambda box: box["faults"],
+    "clocks": clock_is_wrong,
+    "settings": lambda box: not box["up_to_date"],
+    "backlog": lambda box: box["backlog"] or box["unread_boxes"],
+}
+
+
+def checklist(game: Situation) -> list[Json]:
+    state = game.state
+    loaded = {site: box for site, box in state["boxes"].items() if box["loaded"]}
+
+    def check(name: str, done: object, **values: object) -> Json:
+        text = game.t(f"fleet.check.{name}.{'done' if done else 'open'}", **values)
+        return {"name": name, "done": bool(done), "text": text}
+
+    def boxes(name: str, failing: list[str]) -> Json:
+        return check(name, not failing, sites=game.sites(failing), percent=_CHARGED_PERCENT)
+
+    checks = [
+        check("real", not state["rehearsal"]),
+        check("play", state["day"] or state["resumes_at"]),
+        check("gateway", working_gateways(state)),
+        check("backup", game.setup.backup_folder and not state["backup"]["error"]),
+        boxes("loaded", [site for site in state["boxes"] if site not in loaded]),
+    ]
+    if state["paused"]:
+        checks[1] = check("unpaused", False)
+    heard = {site: box for site, box in loaded.items() if not box["silent"]}
+    for name, fails in _BOX_FAILS.items() if loaded else ():
+        failing = [site for site, box in loaded.items() if fails(box)]
+        # Nothing is known of a silent box, so it must not earn a tick.
+        if failing or name == "heard" or len(heard) == len(loaded):
+            checks.append(boxes(name, failing))
+    return checks

@@ -1,0 +1,109 @@
+"""What the equipment asks of staff: the boxes, the gateways and HQ's own laptop."""
+
+from hlaska_server.ending.reports import reports
+from hlaska_server.game.view import WAIVED
+from hlaska_server.playing.task import Json, Situation, Urgency, seconds
+
+_CLOCK_AGREES_S = 120
+
+
+def working_gateways(state: Json) -> list[str]:
+    return [name for name, each in state["gateways"].items() if each["online"] and each["radio"]]
+
+
+def clock_is_wrong(box: Json) -> bool:
+    return bool(box["clock_lost"] or abs(box["clock_ahead_s"] or 0) > _CLOCK_AGREES_S)
+
+
+def _box(game: Situation, site: str, box: Json, awaited: bool) -> list[Json]:
+    tasks = []
+    if box["silent"] and awaited:
+        # At night boxes are switched off to charge.
+        urgency: Urgency = "soon" if game.state["day"] else "later"
+        if box["heard_at"]:
+            tasks += game.task("silent", urgency, site, time=game.when(box["heard_at"]))
+        else:
+            tasks += game.task("unheard", urgency, site)
+    if box["faults"]:
+        parts = ", ".join(game.t(f"fleet.fault.{fault}") for fault in box["faults"])
+        tasks += game.task("faulty", "soon", site, parts=parts)
+    if box["battery_low"]:
+        tasks += game.task("battery_low", "soon", site, n=box["battery"])
+    if box["clock_lost"]:
+        vouch = game.link("todo.do.clock", "/fleet#clock")
+        tasks += game.task("clock_lost", "now", site, "", vouch)
+    if box["time_unplaced"]:
+        correct = game.link("history.title", f"/history?site={site}")
+        tasks += game.task("time_unplaced", "soon", site, "", correct)
+    if box["unread_boxes"] and awaited:
+        tasks += game.task(
+            "unread_box", "later", site, ",".join(box["unread_boxes"]), may_stand="todo.do.lost"
+        )
+    if n := box["damaged_records"]:
+        enter = game.entry("history.form.enter", site=site)
+        tasks += game.task("damaged", "soon", site, n, enter, may_stand="todo.do.checked", n=n)
+    return tasks
+
+
+def box_tasks(game: Situation) -> list[Json]:
+    boxes, standing = game.state["boxes"], reports(game.game, game.state)
+    tasks = []
+    for site, box in boxes.items():
+        if box["loaded"]:
+            done = standing[site] == "reported" or game.game.marked(WAIVED, site)
+            tasks += _box(game, site, box, not done)
+    if missing := [site for site, box in boxes.items() if not box["loaded"]]:
+        tasks += game.task(
+            *("not_loaded", "soon", None, ",".join(str(game.game.site_number(s)) for s in missing)),
+            game.link("todo.do.commands", "/setup/cards"),
+            may_stand="todo.do.paper",
+            sites=game.sites(missing),
+            n=len(missing),
+        )
+    return tasks
+
+
+def _restore(game: Situation) -> list[Json]:
+    restored_at = game.state["restored_at"]
+    boxes = {site: box for site, box in game.state["boxes"].items() if box["loaded"]}
+    behind = [
+        site
+        for site, box in boxes.items()
+        if seconds(box["complete_through"]) < seconds(restored_at)
+    ]
+    choices = [
+        game.post(f"todo.do.{label}", "/api/restore", {"keep_boxes": keep})
+        | {"confirm": game.t(f"todo.restore.sure_{label}")}
+        for label, keep in (("keep_boxes", True), ("overrule_boxes", False))
+    ]
+    waiting = "todo.restore.waiting" if behind else "todo.restore.all_in"
+    words = {"time": game.when(restored_at), "boxes": game.t(waiting, sites=game.sites(behind))}
+    return game.task("restore", "soon", None, "", *choices, may_stand="", **words)
+
+
+def laptop_tasks(game: Situation) -> list[Json]:
+    state, tasks = game.state, []
+    if state["disk_error"]:
+        tasks += game.task("disk_full", "now", why=state["disk_error"])
+    working = working_gateways(state)
+    if not state["gateways"]:
+        tasks += game.task("no_gateway", "now" if state["day"] else "soon")
+    for name, gateway in state["gateways"].items():
+        if name not in working:
+            kind = "no_radio" if gateway["online"] else "gateway_down"
+            tasks += game.task(kind, "soon" if working else "now", None, name, name=name)
+    if ahead_s := state["boxes_clock_ahead_s"]:
+        theirs, ours = game.when(game.now + ahead_s), game.when(game.now)
+        tasks += game.task(
+            *("clock_outvoted", "now", None, ""),
+            game.post("todo.do.boxes_time", "/api/clock", {"right": "boxes"}),
+            game.post("todo.do.laptop_time", "/api/clock", {"right": "laptop"}),
+            theirs=theirs,
+            ours=ours,
+        )
+    if state["restored_at"]:
+        tasks += _restore(game)
+    if why := state["backup"]["error"]:
+        backups = game.link("todo.do.backups", "/fleet#backup")
+        tasks += game.task("backup_failing", "soon", None, "", backups, why=why)
+    return tasks

@@ -1,0 +1,122 @@
+"""A site's or a hero's history in words: what, when, on whose card, and what was put right."""
+
+import heapq
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from hlaska_core import records
+from hlaska_core.players import number_of
+from hlaska_server.chronicle import tell
+from hlaska_server.game import events
+from hlaska_server.game.game import Game
+from hlaska_server.game.happening import Happening
+from hlaska_server.problem import Problem
+from hlaska_server.setup import Setup
+from hlaska_server.texts import catalogue, translate
+
+Json = dict[str, Any]
+
+_LATE_S = 300
+# These name the attacker, who need not have been there.
+_NO_TAP = (records.BATTLE, records.MOVE, records.CANCEL, records.UNDO)
+
+
+def site_name(setup: Setup, id: str, language: str) -> str:
+    site = setup.sites.get(id)
+    return site.called(language) if site else translate(language, "history.realm")
+
+
+def player_name(setup: Setup, id: str | None) -> str:
+    return setup.players[id].name if id in setup.players else id or ""
+
+
+def when(iso: str | None, today: str | None, language: str) -> str:
+    """HH:MM, after the date if that is not today's."""
+    if not iso or iso[:10] == (today or "")[:10]:
+        return (iso or "")[11:16]
+    day = translate(language, "history.day", day=int(iso[8:10]), month=int(iso[5:7]))
+    return f"{day} {iso[11:16]}"
+
+
+def _first_account(game: Game, happening: Happening) -> events.Event:
+    first = Happening(
+        happening.site, happening.box, happening.seq, happening.original, happening.settings, 0
+    )
+    return events.event(game, first)
+
+
+def notes(game: Game, happening: Happening, language: str) -> list[str]:
+    """Where it came from, and all that people have said of it since."""
+    setup, entry = game.setup, happening.note
+    day = setup.iso(happening.record.at)
+
+    def note(key: str, reason: str = "", at: int = 0, **values: object) -> str:
+        values = {"time": when(setup.iso(at), day, language)} | values
+        text = translate(language, f"history.note.{key}", **values)
+        if not reason:
+            return text
+        return translate(language, "history.note.reason", note=text, reason=reason)
+
+    if entry is None:
+        staff = player_name(setup, setup.card_id(happening.record.staff))
+        lines = [note("box_staff" if staff else "box", staff=staff)]
+        if happening.twin and happening.twin.note:
+            lines.append(note("twin", happening.twin.note["reason"]))
+    else:
+        role = f"common.role.{entry['by']}"
+        by = translate(language, role) if role in catalogue() else entry["by"]
+        lines = [note("hq_by" if by else "hq", entry["reason"], by=by)]
+        lines += [note("overridden")] if entry["override"] else []
+    if happening.stored_at - happening.record.at > _LATE_S:
+        lines.append(note("late", at=happening.stored_at))
+    for amendment in happening.amendments:
+        kind = {True: "voided", False: "revived", None: "corrected"}[amendment.get("void")]
+        lines.append(note(kind, amendment["reason"], amendment["stored_at"]))
+    if happening.amendments and happening.record != happening.original:
+        what = tell(_first_account(game, happening), setup, language)
+        lines.append(note("was", at=happening.original.at, what=what))
+    if (settled := game.marks.get((events.SETTLED, happening.id))) and settled.value:
+        lines.append(note("settled", settled.reason, settled.at))
+    return lines
+
+
+def line(game: Game, happening: Happening, language: str) -> Json:
+    event = events.event(game, happening)
+    return event | {
+        "site_name": site_name(game.setup, event["site"], language),
+        "text": tell(event, game.setup, language),
+        "notes": notes(game, happening, language),
+        "correctable": records.is_action(happening.record.kind),
+    }
+
+
+def newest_first(game: Game, site: str = "", player: str = "") -> Iterator[Happening]:
+    """Each happening once. For one of the staff, those that their card has confirmed."""
+    stories = [game.story(game.site_number(site))] if site else list(game.stories().values())
+    card = game.setup.card(player) if player in game.setup.players else None
+    if player and not card:
+        raise Problem(f"no such player: {player}")
+    for story in stories:
+        story.fold()
+
+    def concerns(happening: Happening) -> bool:
+        if happening.twin and not happening.box:
+            return False
+        record = happening.counted or happening.record
+        # By the card's number, since a hero may have changed nations.
+        return not card or card.number in (record.staff, number_of(record.player))
+
+    timelines = (filter(concerns, reversed(story.timeline)) for story in stories)
+    return heapq.merge(*timelines, key=lambda happening: happening.order, reverse=True)
+
+
+def history(game: Game, language: str, limit: int, site: str = "", player: str = "") -> list[Json]:
+    return [line(game, each, language) for each in islice(newest_first(game, site, player), limit)]
+
+
+def last_tap(game: Game, player: str) -> Happening | None:
+    """Where a missing child's card was last on a box, even if that action was struck out."""
+    staff = game.setup.players[player].staff
+    taps = (h for h in newest_first(game, player=player) if staff or h.record.kind not in _NO_TAP)
+    return next((happening for happening in taps if happening.box), None)

@@ -1,0 +1,31 @@
+"""The one to-do list. It follows from the state, so an item goes when its cause does."""
+
+from hlaska_server.playing import field_tasks, gear_tasks
+from hlaska_server.playing.task import Json, Situation
+
+_URGENCY = ("now", "soon", "later")
+# Within one urgency, in this order.
+_SOURCES = (
+    field_tasks.dungeon_tasks,
+    field_tasks.siege_tasks,
+    field_tasks.call_tasks,
+    gear_tasks.laptop_tasks,
+    gear_tasks.box_tasks,
+    field_tasks.record_tasks,
+    field_tasks.town_tasks,
+)
+# What only an organiser can put right.
+_ORGANISERS = (
+    *("disk_full", "no_gateway", "no_radio", "gateway_down", "clock_outvoted", "restore"),
+    *("backup_failing", "not_loaded", "time_unplaced", "conflict", "blocked_card", "caver_tie"),
+    *("treasure", "forged_twice"),
+)
+
+
+def tasks(game: Situation) -> list[Json]:
+    found = [task for source in _SOURCES for task in source(game)]
+    return sorted(found, key=lambda task: _URGENCY.index(task["urgency"]))
+
+
+def is_for_cp(task_id: str) -> bool:
+    return task_id.partition(":")[0] not in _ORGANISERS

@@ -1,0 +1,141 @@
+"""The ending: the last reports, the replay, the ceremony, export and erasing."""
+
+import asyncio
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Body, Query, Request, Response
+
+from hlaska_server.ending import export, replay, reports
+from hlaska_server.ending.deeds import deeds, honours
+from hlaska_server.playing.history import player_name, site_name, when
+from hlaska_server.web import Feature, Nav, View, Visit, Visiting, allow
+from hlaska_server.web.overview import overview
+from hlaska_server.web.privacy import Json
+
+_MEDIA_TYPES = {
+    ".csv": "text/csv; charset=utf-8",
+    ".json": "application/json",
+    ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+
+router = APIRouter(dependencies=[allow()])
+
+
+def _reports(visit: Visit, _: str) -> Json:
+    hq, state, language = visit.hq, visit.live_state(), visit.language
+    end = reports.ends_at(hq.game)
+    return {
+        "runs_until": end > hq.now() and when(hq.setup.iso(end), state["now"], language),
+        "boxes": [
+            {
+                "site": id,
+                "name": site_name(hq.setup, id, language),
+                "through": when(state["boxes"][id]["complete_through"], state["now"], language),
+                "standing": standing,
+            }
+            for id, standing in reports.reports(hq.game, state).items()
+        ],
+        "sieges": sum(bool(village["siege"]) for village in state["villages"].values()),
+        "conflicts": len(state["conflicts"]),
+        "has_winner": bool(state["treasure"]["winners"]),
+    }
+
+
+feature = Feature(
+    router,
+    nav=[Nav("/ending", "ending.title", "cup", order=70)],
+    views=[View("reports", _reports)],
+)
+
+
+@router.get("/ending", include_in_schema=False)
+async def reports_page(visit: Visiting) -> Response:
+    return visit.page("play/reports.html")
+
+
+@router.get("/ending/replay", include_in_schema=False)
+async def replay_page(visit: Visiting) -> Response:
+    hq = visit.hq
+    spans = replay.spans(hq.game, hq.now())
+    story = {
+        "spans": spans,
+        "labels": [when(hq.setup.iso(start), None, visit.language) for start, _ in spans],
+        "villages": [
+            {"name": site_name(hq.setup, id, visit.language), "reigns": reigns}
+            for id, reigns in replay.reigns(hq.game, hq.now()).items()
+        ],
+    }
+    return visit.page("play/replay.html", story=story)
+
+
+@router.get("/api/replay", include_in_schema=False)
+async def moment(visit: Visiting, at: Annotated[int, Query(gt=0, lt=1 << 32)]) -> Json:
+    hq = visit.hq
+    return overview(replay.state_at(hq.game, at), hq.setup, visit.visitor, visit.language)
+
+
+@router.get("/ending/ceremony", include_in_schema=False)
+async def ceremony_page(visit: Visiting) -> Response:
+    hq, state = visit.hq, visit.hq.state()
+    figures, caver = deeds(hq.game, state), state["caver"]
+    return visit.page(
+        "play/ceremony.html",
+        state=state,
+        figures=figures,
+        honours=honours(figures),
+        provisional=reports.is_provisional(hq.game, state),
+        caver=caver
+        and caver
+        | {
+            "name": player_name(hq.setup, caver["player"]),
+            "site": site_name(hq.setup, caver["site"], visit.language),
+            "time": when(caver["at"], state["now"], visit.language),
+        },
+    )
+
+
+@router.get("/ending/export", include_in_schema=False)
+async def export_page(visit: Visiting) -> Response:
+    provisional = reports.is_provisional(visit.hq.game, visit.hq.state())
+    return visit.page("play/export.html", tables=export.COLUMNS, provisional=provisional)
+
+
+@router.get("/api/export/{name}")
+async def download(visit: Visiting, name: str) -> Response:
+    """game.xlsx, game.json, events.csv, villages.csv, heroes.csv or nations.csv."""
+    data = await asyncio.to_thread(export.written, export.gather(visit.hq, visit.language), name)
+    headers = {"content-disposition": f'attachment; filename="{name}"', "cache-control": "no-store"}
+    return Response(data, headers=headers, media_type=_MEDIA_TYPES[Path(name).suffix])
+
+
+@router.get("/ending/erase", include_in_schema=False)
+async def erase_page(visit: Visiting) -> Response:
+    from hlaska_server.ending.erasing import survey
+    from hlaska_server.ending.traces import Traces
+    from hlaska_server.hq import Hq
+
+    folder = visit.hq.folder
+
+    def look() -> tuple[int, Traces]:
+        """Old backups take a while to search, and the boxes must be answered meanwhile."""
+        with closing(Hq(folder)) as own:
+            return survey(own.store)
+
+    count, traces = await asyncio.to_thread(look)
+    named, unread = ([path.relative_to(folder) for path in paths] for paths in traces)
+    return visit.page("play/erase.html", count=count, named=named, unread=unread)
+
+
+@router.post("/api/erase", include_in_schema=False, status_code=204)
+async def erase_names(
+    request: Request, visit: Visiting, sure: Annotated[Literal[True], Body(embed=True)]
+) -> None:
+    from hlaska_server.ending.erasing import erase
+
+    # A virtual box would write its last message back to the folder.
+    boxes = getattr(request.app.state, "virtual_boxes", None)
+    if boxes and boxes.running and visit.hq.game.messages:
+        await boxes.stop()
+    erase(visit.hq.store)

@@ -1,0 +1,98 @@
+"""The boxes and gateways, the morning's checklist, lines to boxes, and backups by hand."""
+
+import asyncio
+import os
+from pathlib import Path
+from typing import Annotated
+
+from fastapi import APIRouter, Body, Response
+
+from hlaska_core.changes import MAX_MESSAGE_LETTERS
+from hlaska_core.duty import Duty
+from hlaska_server.link.wanted import MESSAGE_LASTS_S
+from hlaska_server.playing.checklist import checklist
+from hlaska_server.playing.gear_tasks import clock_is_wrong
+from hlaska_server.playing.task import Situation
+from hlaska_server.texts import TextProblem
+from hlaska_server.web import Feature, Nav, Role, View, Visit, Visiting, allow
+from hlaska_server.web.privacy import Json
+
+router = APIRouter(include_in_schema=False)
+
+
+def _receipt(game: Situation, site: str, message: Json) -> str:
+    if message["delivered"]:
+        return "seen" if message["seen"] else "delivered"
+    sent_at = game.game.messages[game.game.site_number(site)][2]
+    return "sent" if game.now - sent_at < MESSAGE_LASTS_S else "expired"
+
+
+def _box(game: Situation, site: str, box: Json) -> Json:
+    box = box | {"site": site, "name": game.site(site), "relay": game.setup.sites[site].relay}
+    if box["loaded"]:
+        box["clock_wrong"] = clock_is_wrong(box)
+        box["restarts"] = [each | {"time": game.when(each["at"])} for each in box["restarts"][-1:]]
+        box["receipt"] = box["message"] and _receipt(game, site, box["message"])
+    return box
+
+
+def _fleet(visit: Visit, _: str) -> Json:
+    hq = visit.hq
+    game = Situation(hq, visit.live_state(), visit.language)
+    backup, organiser = game.state["backup"], visit.visitor.role is Role.ORGANISER
+    return {
+        "time": game.when(game.now),
+        "clock_sure": hq.clock.is_sure(len(hq.fleet.in_use(game.now))),
+        "checks": checklist(game),
+        "boxes": [_box(game, *each) for each in game.state["boxes"].items()],
+        "air_allowed_s": Duty(hq.setup.radio.modem().duty_percent).allowance_ms // 1000,
+        "gateways": game.state["gateways"],
+        "backup": organiser and {"time": game.when(backup["at"]), "error": backup["error"]},
+    }
+
+
+feature = Feature(
+    router,
+    nav=[Nav("/fleet", "fleet.title", "box", order=30)],
+    views=[View("fleet", _fleet, (Role.CP,))],
+)
+
+
+@router.get("/fleet", dependencies=[allow(Role.CP)])
+async def fleet_page(visit: Visiting) -> Response:
+    return visit.page("play/fleet.html", most_letters=MAX_MESSAGE_LETTERS)
+
+
+@router.post("/api/messages", dependencies=[allow()], status_code=204)
+async def send_line(
+    visit: Visiting, text: Annotated[str, Body()], site: Annotated[str, Body()] = ""
+) -> None:
+    """To every box, if no site is named."""
+    hq = visit.hq
+    boxed = [hq.setup.site_ids[number] for number in hq.fleet.by_site()]
+    sites = [each for each in boxed if site in ("", each)]
+    if not sites:
+        raise TextProblem("fleet.message.no_box", status=409)
+    for each in sites:
+        hq.send_message(each, text, visit.key and f"{visit.key} {hq.game.site_number(each)}")
+
+
+def _back_up(game: Path, folder: str) -> Path:
+    from hlaska_server import backup
+
+    to = Path(os.path.expanduser(folder))  # Path's own raises for a user who is not there
+    # Making the folder would hide that the stick is not plugged in.
+    if not to.is_absolute() or not os.path.isdir(to):
+        raise TextProblem("fleet.backup.no_folder", folder=folder)
+    return backup.make(game, to)
+
+
+@router.post("/api/backup", dependencies=[allow()])
+async def back_up_now(visit: Visiting, folder: Annotated[str, Body(embed=True)]) -> Json:
+    """The folder also becomes that of the automatic backups."""
+    hq, folder = visit.hq, folder.strip().strip('"')  # as Windows copies a path
+    made = await asyncio.to_thread(_back_up, hq.folder, folder)
+    hq.last_backup = {"at": hq.setup.iso(hq.now()), "error": None}
+    hq.change_setup({"backup_folder": folder})
+    visit.web.live.changed()
+    return {"file": str(made)}

@@ -1,0 +1,137 @@
+"""The histories, and the forms that enter and correct what happened."""
+
+from dataclasses import replace
+from datetime import datetime
+from urllib.parse import parse_qsl
+
+from fastapi import APIRouter, Response
+from pydantic import BaseModel, ConfigDict, Field
+
+from hlaska_core.players import nation_of, number_of
+from hlaska_server.chronicle import tell
+from hlaska_server.playing import history
+from hlaska_server.playing.forms import key_for
+from hlaska_server.web import Feature, Nav, Role, View, Visit, Visiting, allow
+from hlaska_server.web.privacy import Json
+from hlaska_server.web.routes.game import Entry, enter
+
+PAGE_LINES = 100
+_MOST_PAGES = 100
+
+router = APIRouter(dependencies=[allow(Role.CP)])
+
+
+def _last_tap(visit: Visit, player: str) -> Json:
+    hq, language, state = visit.hq, visit.language, visit.live_state()
+    behind = [
+        history.site_name(hq.setup, id, language)
+        for id, box in state["boxes"].items()
+        if box["loaded"] and (box["silent"] or box["backlog"] or box["unread_boxes"])
+    ]
+    hint: Json = {"behind": behind, "site": None}
+    if tap := history.last_tap(hq.game, player):
+        hint["site"] = history.site_name(hq.setup, hq.setup.site_ids[tap.site], language)
+        hint["time"] = history.when(hq.setup.iso(tap.record.at), state["now"], language)
+        hint["age_s"] = max(0, hq.now() - tap.record.at) // 60 * 60
+    return hint
+
+
+def _history(visit: Visit, query: str) -> Json:
+    """`query` is as in a URL: site, player and pages."""
+    hq, wish = visit.hq, dict(parse_qsl(query))
+    # A page stays open while the set-up changes, and its stream must outlive that.
+    site = wish.get("site", "") if wish.get("site") in hq.setup.site_ids.values() else ""
+    player = wish.get("player", "") if wish.get("player") in hq.setup.players else ""
+    pages = wish.get("pages", "")[:4]
+    limit = PAGE_LINES * (min(int(pages), _MOST_PAGES) if pages.isdecimal() else 1)
+    lines = history.history(hq.game, visit.language, limit + 1, site, player)
+    today = hq.setup.iso(hq.now()) or ""
+    return {
+        "seen": hq.store.last_row,
+        "today": today[:10],
+        "lines": [
+            line | {"time": history.when(line["at"], today, visit.language)}
+            for line in lines[:limit]
+        ],
+        "more": len(lines) > limit,
+        "last_tap": _last_tap(visit, player) if player else None,
+    }
+
+
+feature = Feature(
+    router,
+    nav=[Nav("/history", "history.title", "book", order=35)],
+    views=[View("history", _history, (Role.CP,))],
+)
+
+
+@router.get("/history", include_in_schema=False)
+async def history_page(visit: Visiting, site: str = "", player: str = "") -> Response:
+    history.newest_first(visit.hq.game, site, player)  # refuses a site or hero that is not there
+    setup = visit.hq.setup
+    names = [
+        history.player_name(setup, player),
+        site and history.site_name(setup, site, visit.language),
+    ]
+    return visit.page(
+        "play/history.html", site=site, player=player, name=", ".join(filter(None, names))
+    )
+
+
+class EntryForm(Entry):
+    seen: int = Field(ge=0)
+
+
+@router.post("/api/forms/entry", include_in_schema=False)
+async def entry_form(visit: Visiting, form: EntryForm) -> Json:
+    """As /api/entries, with an answer in words."""
+    hq, language = visit.hq, visit.language
+    key, repeated = key_for(hq.store, form.model_dump(exclude={"seen", "reason"}), form.seen)
+    event = await enter(replace(visit, key=key), Entry(**form.model_dump(exclude={"seen"})))
+    twin = hq.game.happening(event["twin"] or "")
+    kind = "repeated" if repeated else "twin" if twin else "entered"
+    kind = "struck" if twin and not twin.counted else kind
+    what = f"{history.site_name(hq.setup, form.site, language)}: {tell(event, hq.setup, language)}"
+    text = visit.t(f"history.answer.{kind}", what=what, time=event["stored_at"][11:16])
+    return {"seen": hq.store.last_row, "text": text, "new": kind == "entered"}
+
+
+class Correction(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    id: str = Field(description="The event's, as in the feed")
+    reason: str
+    void: bool | None = Field(None, description="False brings a void event back")
+    at: datetime | None = Field(None, description="Its true time")
+    player: str | None = None
+    outcome: str = Field("", description="Of a battle")
+    seen: int | None = Field(None, ge=0, description="For HQ's own pages")
+
+
+def _only_names(visit: Visit, correction: Correction) -> bool:
+    """A CP may say who an unnamed hero was, and nothing else."""
+    happening = visit.hq.game.happening(correction.id)
+    card = visit.hq.setup.card(correction.player or "")
+    if correction.void is not None or correction.at or correction.outcome:
+        return False
+    if not happening or not card:
+        return True  # and is refused with a better word than "not your role"
+    player = (happening.counted or happening.record).player
+    return nation_of(player) == card.nation and number_of(player) in (0, card.number)
+
+
+@router.post("/api/corrections")
+async def correct(visit: Visiting, correction: Correction) -> Json:
+    """Voids an event or brings it back, or gives its true time, player or outcome."""
+    if not _only_names(visit, correction):
+        visit.visitor.require((Role.ORGANISER,))
+    hq, key = visit.hq, visit.key
+    if correction.seen is not None:
+        request = correction.model_dump(exclude={"seen", "reason"})
+        key = key_for(hq.store, request, correction.seen)[0]
+    return hq.amend(
+        **correction.model_dump(exclude={"at", "seen"}),
+        at=visit.seconds(correction.at) if correction.at else None,
+        by=visit.visitor.role,
+        key=key,
+    )

@@ -1,0 +1,150 @@
+"""The to-do list, its remedies, and the switches of the whole game."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Body, Response
+from pydantic import BaseModel, ConfigDict, Field
+
+from hlaska_core.schedule import PVP_CLOSED, PVP_OPEN
+from hlaska_server.game import events, view
+from hlaska_server.playing import todo
+from hlaska_server.playing.field_tasks import battles
+from hlaska_server.playing.task import STANDS, Situation
+from hlaska_server.texts import TextProblem
+from hlaska_server.web import Feature, Nav, Role, View, Visit, Visiting, allow
+from hlaska_server.web.privacy import Json
+
+_ON_THE_MAP = 2
+_PVP = {0: "clock", PVP_OPEN: "open", PVP_CLOSED: "closed"}
+
+router = APIRouter()
+CP, ORGANISER = [allow(Role.CP)], [allow()]
+
+
+def _for_role(visit: Visit, tasks: list[Json]) -> list[Json]:
+    if visit.visitor.role is Role.ORGANISER:
+        return tasks
+    return [task for task in tasks if todo.is_for_cp(task["id"])]
+
+
+def _live_tasks(visit: Visit) -> list[Json]:
+    game = Situation(visit.hq, visit.live_state(), visit.language)
+    return _for_role(
+        visit, visit.web.live.shared(f"todo {game.language}", lambda: todo.tasks(game))
+    )
+
+
+def _desk(visit: Visit, _: str) -> Json:
+    game = Situation(visit.hq, visit.live_state(), visit.language)
+    controls, boxes = game.game.controls, game.state["boxes"]
+    return {
+        "seen": visit.hq.store.last_row,
+        "today": game.state["now"][:10],
+        "tasks": _live_tasks(visit),
+        "battles": [
+            battle
+            | {"name": game.site(battle["site"]), "time": game.when(battle["at"])}
+            | {"cp_name": game.person(battle["cp"])}
+            for battle in battles(game)
+        ],
+        "paused": game.state["paused"],
+        "pvp": _PVP[controls.pvp_override],
+        "sieges_until": game.when(controls.sieges_until),
+        "untold": game.sites([s for s, box in boxes.items() if not box.get("up_to_date", True)]),
+    }
+
+
+def _glance(visit: Visit, _: str) -> Json:
+    """The map has the sieges' alerts and the gateway's trouble already."""
+    tasks = _live_tasks(visit)
+    top = [task["text"] for task in tasks if task["kind"] not in ("alert", "no_gateway")]
+    urgency = tasks[0]["urgency"] if tasks else None
+    return {"count": len(tasks), "urgency": urgency, "top": top[:_ON_THE_MAP]}
+
+
+feature = Feature(
+    router,
+    nav=[Nav("/todo", "todo.title", "bell", order=20)],
+    views=[View("todo", _desk, (Role.CP,)), View("glance", _glance, (Role.CP,))],
+    map_scripts=[("/static/play/glance.js", (Role.CP,))],
+)
+
+
+@router.get("/todo", dependencies=CP, include_in_schema=False)
+async def todo_page(visit: Visiting) -> Response:
+    return visit.page("play/todo.html")
+
+
+@router.get("/api/todo", dependencies=CP)
+async def todo_list(visit: Visiting) -> list[Json]:
+    """What needs doing, the most urgent first, in the reader's language."""
+    return _for_role(visit, todo.tasks(Situation(visit.hq, visit.hq.state(), visit.language)))
+
+
+class Tick(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    topic: Literal["answered", "stands", "settled", "waived"]
+    subject: str = Field(min_length=1, max_length=2000)
+    value: bool = True
+    reason: str = ""
+
+
+@router.post("/api/ticks", dependencies=CP, include_in_schema=False, status_code=204)
+async def tick(visit: Visiting, tick: Tick) -> None:
+    """A person's word on one thing. Saying it twice changes nothing."""
+    if not (tick.topic == view.ANSWERED or (tick.topic == STANDS and todo.is_for_cp(tick.subject))):
+        visit.visitor.require((Role.ORGANISER,))
+    if tick.topic == view.WAIVED:
+        visit.hq.game.site_number(tick.subject)
+    elif tick.topic != STANDS and not visit.hq.game.happening(tick.subject):
+        raise TextProblem("history.error.no_happening", id=tick.subject)
+    if tick.topic == events.SETTLED and not tick.reason.strip():
+        raise TextProblem("history.error.reason")
+    visit.hq.mark(tick.topic, tick.subject, tick.value, by=visit.visitor.role, reason=tick.reason)
+
+
+@router.post("/api/caver", dependencies=ORGANISER, include_in_schema=False, status_code=204)
+async def choose_caver(visit: Visiting, player: Annotated[str, Body(embed=True)]) -> None:
+    caver = visit.hq.state()["caver"]
+    if not caver or player not in (caver["player"], *caver["tied"]):
+        raise TextProblem("todo.no_tie", status=409)
+    visit.hq.mark(view.CAVER, "", player, by=visit.visitor.role)
+
+
+class Controls(BaseModel):
+    """Whatever is left out stays as it is."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    paused: bool | None = None
+    pvp: Literal["clock", "open", "closed"] | None = None
+    sieges_until: datetime | Literal["now", "never"] | None = None
+
+
+@router.post("/api/controls", dependencies=ORGANISER, status_code=204)
+async def switch(visit: Visiting, controls: Controls) -> None:
+    """Pauses the game, opens or closes PvP, or stops new sieges."""
+    hq, until = visit.hq, controls.sieges_until
+    if isinstance(until, datetime):
+        hq.stop_sieges(visit.seconds(until))
+    elif until:
+        hq.stop_sieges(hq.now() if until == "now" else None)
+    if controls.paused is not None:
+        hq.pause(controls.paused)
+    if controls.pvp:
+        hq.set_pvp({"clock": None, "open": True, "closed": False}[controls.pvp])
+
+
+@router.post("/api/clock", dependencies=ORGANISER, include_in_schema=False, status_code=204)
+async def settle_clock(
+    visit: Visiting, right: Annotated[Literal["boxes", "laptop"], Body(embed=True)]
+) -> None:
+    """HQ works the step out itself, so a second click finds none left to take."""
+    visit.hq.shift_clock(visit.hq.clock.boxes_ahead_s() if right == "boxes" else 0)
+
+
+@router.post("/api/restore", dependencies=ORGANISER, include_in_schema=False, status_code=204)
+async def confirm_restore(visit: Visiting, keep_boxes: Annotated[bool, Body(embed=True)]) -> None:
+    visit.hq.confirm_restore(keep_boxes, visit.visitor.role)

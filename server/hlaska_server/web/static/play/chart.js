@@ -1,0 +1,42 @@
+// Ownership over time: the nations' villages stacked, and under that a band for each village.
+import { el, fill, icon } from "../dom.js";
+import { t } from "../text.js";
+
+function svg(tag, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children);
+  return element;
+}
+
+export function drawChart(element, { spans, labels, villages }, nations) {
+  const played = (at) => spans.reduce((sum, [start, end]) => sum + Math.max(0, Math.min(at, end) - start), 0);
+  const percent = (at) => (100 * played(at)) / played(Infinity);
+  const reigns = villages.flatMap((village) => village.reigns);
+  const times = [...new Set([0, ...reigns.flatMap(([, start, end]) => [start, end])])].sort((a, b) => a - b);
+  const ids = Object.keys(nations);
+
+  // Each nation's area includes those before it, and lies behind them.
+  const areas = ids.map((id, index) => {
+    const below = ids.slice(0, index + 1);
+    const held = (at) => reigns.filter(([nation, start, end]) => below.includes(nation) && start <= at && at < end).length;
+    const steps = times.map((at) => `H${percent(at)}V${-held(at)}`).join("");
+    return svg("path", { d: `M0 0${steps}H100V0Z`, fill: nations[id].colour }, svg("title", {}, nations[id].name));
+  });
+  const most = Math.max(1, villages.length);
+  const stack = svg("svg", { viewBox: `0 ${-most} 100 ${most}`, preserveAspectRatio: "none", "aria-hidden": true }, ...areas.reverse());
+
+  const band = ([id, start, end]) => {
+    const { name, colour, emblem } = nations[id];
+    const style = `left: ${percent(start)}%; right: ${100 - percent(end)}%; background: ${colour}`;
+    return el("span.reign", { style, title: name, role: "img", "aria-label": name }, icon(emblem));
+  };
+  fill(
+    element,
+    el("small", t("ending.replay.villages", { n: villages.length })),
+    el("div.track.stacked", stack),
+    el("span"),
+    el("div.days", spans.map(([start], index) => el("small", { style: `left: ${percent(start)}%` }, labels[index]))),
+    villages.map((village) => [el("span.village", village.name), el("div.track", village.reigns.map(band))]),
+  );
+}

@@ -1,0 +1,88 @@
+// The checklist, each box and gateway, and what an organiser does about them.
+import { send } from "../api.js";
+import { el, fill, icon, toast } from "../dom.js";
+import { attempt, onSubmit } from "../forms.js";
+import { watch } from "../live.js";
+import { ago, t } from "../text.js";
+
+const RECEIPTS = { sent: "warn", delivered: "", seen: "good", expired: "bad" };
+
+const part = (id) => document.getElementById(id);
+const flagged = (bad, text, tone = "bad") => (bad ? el(`span.badge.${tone}`, text) : text);
+const cell = (name, ...content) => el(`td.${name}`, { "data-label": t(`fleet.column.${name}`) }, content);
+
+function clock({ clock_lost, clock_ahead_s: ahead, clock_wrong }) {
+  if (clock_lost) return flagged(true, t("fleet.clock_lost"));
+  if (ahead === null) return "–";
+  return flagged(clock_wrong, Math.abs(ahead) < 10 ? t("fleet.clock_right") : `${ahead > 0 ? "+" : "−"}${Math.abs(ahead)} s`);
+}
+
+function boxRow(box, allowed) {
+  const name = el(
+    "th",
+    { scope: "row" },
+    el("a", { id: `box-${box.site}`, href: `/history?site=${box.site}` }, box.name),
+    box.relay && el("small", t("fleet.relay")),
+    (box.faults ?? []).map((fault) => el("div", flagged(true, t(`fleet.fault.${fault}`)))),
+    (box.restarts ?? []).map((restart) => el("small", t("fleet.restarted", restart))),
+  );
+  if (!box.loaded) return el("tr", name, el("td", { colspan: 8 }, flagged(true, t("fleet.not_loaded"), "warn")));
+  const settings = box.up_to_date ? "latest" : box.held_back ? "held_back" : "behind";
+  const route = box.hops ? t("fleet.hops", { n: box.hops }) : t("fleet.direct");
+  return el(
+    "tr",
+    name,
+    cell("heard", flagged(box.silent, ago(box.age_s))),
+    cell("battery", box.battery === null ? "–" : flagged(box.battery_low, `${box.battery} %`)),
+    cell("clock", clock(box)),
+    cell("settings", flagged(!box.up_to_date, t(`fleet.${settings}`), "warn"), el("small", t("fleet.version", { n: box.change_number }))),
+    cell("signal", box.heard_at ? [route, el("small", { title: box.gateway }, `${box.rssi} dBm, ${box.snr} dB`)] : "–"),
+    cell(
+      "backlog",
+      flagged(box.backlog, t("fleet.waiting", { n: box.backlog }), "warn"),
+      box.unread_boxes.length > 0 && el("div", flagged(true, t("fleet.unread"), "warn")),
+      el("small", t("fleet.stored", { n: box.records })),
+    ),
+    cell("air", t("fleet.air", { used: box.air_s, allowed })),
+    box.message ? cell("message", flagged(true, t(`fleet.message.${box.receipt}`), RECEIPTS[box.receipt]), el("small", box.message.text)) : el("td"),
+  );
+}
+
+function gateway([name, { online, radio, detail, air_s: used, air_allowed_s: allowed }]) {
+  const standing = !online ? "down" : radio ? "working" : "no_radio";
+  return el(
+    "li",
+    el("div.row.spread", el("strong", name), flagged(true, t(`fleet.${standing}`), standing === "working" ? "good" : "bad")),
+    detail && el("div.hint", detail),
+    el("meter", { value: used, max: allowed, "aria-label": t("fleet.column.air") }),
+    el("small", `${t("fleet.column.air")}: ${t("fleet.air", { used, allowed })}`),
+  );
+}
+
+const check = ({ name, done, text }) =>
+  el(done ? "li.done" : "li", { "data-check": name }, icon(done ? "tick" : "cross"), el("span.unseen", t(done ? "fleet.done" : "fleet.open")), text);
+
+watch("fleet", ({ checks, boxes, air_allowed_s, gateways, time, clock_sure, backup }) => {
+  fill(part("checks"), checks.map(check));
+  const none = el("tr", el("td.empty", { colspan: 9 }, t("fleet.no_boxes")));
+  fill(part("boxes").tBodies[0], boxes.length ? boxes.map((box) => boxRow(box, air_allowed_s)) : none);
+  const known = Object.entries(gateways);
+  fill(part("gateways"), known.length ? known.map(gateway) : el("li.notice.bad", t("map.gateway.none")));
+  if (!backup) return;
+  fill(part("clock").querySelector("div"), el("div.figure", time), el("p", t(clock_sure ? "fleet.clock.sure" : "fleet.clock.unsure")));
+  part("clock").querySelector("button").hidden = clock_sure;
+  const last = backup.time ? t("fleet.backup.last", backup) : t("fleet.backup.never");
+  fill(part("last-backup"), el("p", last), backup.error && el("p.notice.bad", backup.error));
+});
+
+if (part("backup")) {
+  part("clock").querySelector("button").addEventListener("click", (event) =>
+    attempt(event.currentTarget, () => send("/api/clock", { right: "laptop" })),
+  );
+  onSubmit(part("message"), async (values, form) => {
+    await send("/api/messages", values);
+    form.elements.text.value = "";
+    toast(`${t("fleet.column.message")}: ${t("fleet.message.sent")}`);
+  });
+  onSubmit(part("backup"), async (values) => toast(t("fleet.backup.saved", await send("/api/backup", values))));
+}

@@ -1,0 +1,135 @@
+// The dialogs that enter and correct. Each sends the row of the log that its page had seen when
+// it was opened, by which HQ knows a repeat from another tab.
+import { send } from "../api.js";
+import { el, toast } from "../dom.js";
+import { onSubmit } from "../forms.js";
+import { t } from "../text.js";
+
+export const isOrganiser = document.body.dataset.role === "organiser";
+
+// Each verb, with the parts of the form that it needs.
+const VERBS = {
+  village: {
+    payout: ["player"],
+    siege: ["player"],
+    battle: ["outcome"],
+    move: ["battle_at"],
+    cancel: [],
+    found: ["player"],
+    build: ["player", "building"],
+    share: ["player", "to_owners"],
+    ...(isOrganiser && { owner: ["player", "owner"] }),
+  },
+  dungeon: { enter: ["player"], pass: ["player"], caught: ["player"] },
+};
+
+const entry = document.querySelector("#entry form");
+const correction = document.querySelector("#correction form");
+const page = { seen: 0, today: "" };
+let seen, corrected;
+
+/** Call with each new view. */
+export function follow(view) {
+  page.seen = Math.max(page.seen, view.seen);
+  page.today = view.today;
+}
+
+function showParts(form, names) {
+  for (const part of form.querySelectorAll("[data-part]")) {
+    part.hidden = !names.includes(part.dataset.part);
+    for (const field of part.querySelectorAll("[name]")) field.disabled = part.hidden;
+  }
+}
+
+function setMoment(form, name, iso) {
+  form.elements[name].value = iso?.slice(11, 16) ?? "";
+  form.elements[`${name}_date`].value = iso?.slice(0, 10) ?? page.today;
+}
+
+const moment = (values, name) => (values[name] ? `${values[`${name}_date`]}T${values[name]}` : undefined);
+
+function open(form) {
+  seen = page.seen;
+  form.querySelector(".failure")?.remove();
+  form.parentElement.showModal();
+  (form.querySelector(":is(input, select):invalid") ?? form.querySelector(":is(input, select):enabled")).focus();
+}
+
+function fitEntry(wanted = entry.elements.verb.value) {
+  const { site, verb, player, reason, override } = entry.elements;
+  const verbs = VERBS[site.selectedOptions[0]?.dataset.kind ?? "village"];
+  const names = Object.keys(verbs);
+  if (verb.options[0]?.value !== names[0]) {
+    verb.replaceChildren(...names.map((value) => el("option", { value }, t(`history.verb.${value}`))));
+  }
+  verb.value = wanted in verbs ? wanted : names[0];
+  showParts(entry, ["at", ...verbs[verb.value]]);
+  player.required = verb.value !== "owner";
+  reason.required = Boolean(override?.checked) || verb.value === "owner";
+}
+
+export function openEntry({ verb = "", battle_at, ...known } = {}) {
+  entry.reset();
+  for (const [name, value] of Object.entries(known)) entry.elements[name].value = value ?? "";
+  if (entry.elements.site.selectedIndex < 0) entry.elements.site.value = "";
+  setMoment(entry, "at");
+  setMoment(entry, "battle_at", battle_at);
+  fitEntry(verb);
+  open(entry);
+}
+
+entry.addEventListener("change", () => fitEntry());
+onSubmit(entry, async (values) => {
+  const { at_date, battle_at_date, ...rest } = values;
+  const times = { at: moment(values, "at"), battle_at: moment(values, "battle_at") };
+  const answer = await send("/api/forms/entry", { ...rest, ...times, player: values.player || undefined, seen });
+  page.seen = Math.max(page.seen, answer.seen);
+  entry.parentElement.close();
+  toast(answer.text, answer.new ? "good" : "warn");
+});
+
+/** `how` is correct, name, void, revive or settle; `line` is a line of a history. */
+export function openCorrection(how, line) {
+  corrected = { how, line };
+  correction.reset();
+  const { player, outcome, reason } = correction.elements;
+  const parts = {
+    correct: ["at", line.nation && "player", line.kind === "battle" && "outcome"],
+    name: ["player"],
+    void: [Object.keys(line.goods).length > 0 && "goods"],
+  };
+  showParts(correction, parts[how] ?? []);
+  for (const group of player.children) group.hidden = group.disabled = how === "name" && group.dataset.nation !== line.nation;
+  player.value = line.player ?? line.nation ?? "";
+  outcome.value = line.outcome ?? "";
+  reason.value = how === "name" ? t("history.form.name") : "";
+  setMoment(correction, "at", line.at);
+  correction.querySelector("h2").textContent = t(`history.form.${how}`);
+  correction.querySelector(".primary").textContent = t("common.confirm");
+  document.getElementById("corrected").textContent = `${line.at.slice(11, 16)} ${line.site_name}: ${line.text}`;
+  open(correction);
+}
+
+onSubmit(correction, async (values) => {
+  const { how, line } = corrected;
+  const changed = (value, old) => (value && value !== old ? value : undefined);
+  if (how === "settle") {
+    await send("/api/ticks", { topic: "settled", subject: line.id, reason: values.reason });
+  } else {
+    await send("/api/corrections", {
+      id: line.id,
+      reason: values.reason,
+      void: { void: true, revive: false }[how],
+      at: changed(moment(values, "at"), line.at.slice(0, 16)),
+      player: changed(values.player, line.player ?? line.nation),
+      outcome: changed(values.outcome, line.outcome),
+      seen,
+    });
+  }
+  correction.parentElement.close();
+  toast(t("common.saved"));
+});
+
+for (const dialog of document.querySelectorAll(".play-form")) {
+  dialog.querySelector("[data-close]").addEventListener("click", () => dialog.close());
+}
