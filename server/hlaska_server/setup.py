@@ -13,6 +13,7 @@ from hlaska_core.card import Card
 from hlaska_core.frame import MAX_HOPS
 from hlaska_core.lora import Modem
 from hlaska_core.settings import Settings
+from hlaska_server.combat.tables import Combat
 from hlaska_server.keys import CHANNEL
 from hlaska_server.rules import Part, Rules
 from hlaska_server.towns.tables import Tables
@@ -137,6 +138,7 @@ class Setup(Part):
     rules: Rules = Rules()
     radio: Radio = Radio()
     towns: Tables = Tables()
+    combat: Combat = Combat()
     map: Map | None = None
     confirmed: tuple[str, ...] = ()  # placeholder settings that an organiser has looked at
     backup_folder: str = ""

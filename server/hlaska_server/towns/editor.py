@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING, Any, get_args
 
+from hlaska_server import table_editor
 from hlaska_server.setup import Setup
-from hlaska_server.texts import TextProblem
 from hlaska_server.towns.tables import (
     ARTEFACTS,
     COSTS,
@@ -47,16 +47,7 @@ def contents(hq: "Hq", language: str) -> Json:
     return {
         "tables": _current(setup),
         "defaults": _spelled_out(Tables(), setup),
-        "fields": [
-            {
-                "name": name,
-                "rule": field["description"].partition(":")[0],
-                "choices": field.get("enum"),
-                "min": field.get("minimum"),
-                "max": field.get("maximum"),
-            }
-            for name, field in Tables.model_json_schema()["properties"].items()
-        ],
+        "fields": table_editor.fields(Tables),
         "placeholders": PLACEHOLDERS,
         "nations": {id: nation.called(language) for id, nation in setup.nations.items()},
         "lists": {
@@ -70,12 +61,9 @@ def contents(hq: "Hq", language: str) -> Json:
 
 
 def save(hq: "Hq", changed: Json, were: Json) -> Json:
-    """`were` is what the editor started from: one organiser must not undo another unseen."""
     setup, current = hq.setup, _current(hq.setup)
     ticked = changed.pop("confirmed", None)
-    for name in changed.keys() & were.keys():
-        if current.get(name) not in (were[name], changed[name]):
-            raise TextProblem("towns.error.stale", status=409)
+    table_editor.require_fresh(current, changed, were)
     patch: Json = {"towns": changed} if changed else {}
     if isinstance(ticked, list):
         others = [name for name in setup.confirmed if not name.startswith(_PREFIX)]

@@ -40,6 +40,10 @@ async function call(url, options, patience = PATIENCE_MS) {
 
 export const get = (url) => call(url, {});
 
+/** A question too long for a URL. It changes nothing at HQ, so it needs no key. */
+export const ask = (url, data) =>
+  call(url, { method: "POST", body: JSON.stringify(data), headers: { "Content-Type": "application/json" } });
+
 /**
  * Sends one action. Until HQ has answered it, the same request keeps the same Idempotency-Key,
  * across a reload too, so a double click or a retry counts once. Pass `key` to decide yourself.

@@ -1,62 +1,15 @@
-// The editor of the towns' tables. Plain settings are drawn from their values' types; each real
-// table has an editor of its own below.
-import { send } from "../api.js";
-import { el, fill, icon, toast } from "../dom.js";
-import { onSubmit } from "../forms.js";
+// The editors of the towns' tables.
+import { el } from "../dom.js";
+import { cells, choice, contents, edit, group, member, number, rows, saved, text } from "../editor.js";
 import { t } from "../text.js";
 import { buildingName, stuffIcon } from "./words.js";
 
-const form = document.getElementById("tables");
-const { tables, defaults, fields, placeholders, nations, lists } = JSON.parse(form.dataset.tables);
-const say = (key, values) => t(`nations.tables.${key}`, values);
+const { tables, nations, lists } = contents;
+const say = (key) => t(`nations.tables.${key}`);
 const stuffName = (stuff) => t(`towns.stuff.${stuff}`);
-let saved = structuredClone(tables);
 
-const changes = () => Object.keys(tables).filter((name) => JSON.stringify(tables[name]) !== JSON.stringify(saved[name]));
-const markUnsaved = () => (document.getElementById("unsaved").hidden = !changes().length);
-
-/** Inputs that write straight into `holder[key]`. `empty` is what an empty field means. */
-function number(label, holder, key, { empty, min = 0, max = 9999 } = {}) {
-  function oninput({ target }) {
-    if (target.value !== "") holder[key] = target.valueAsNumber;
-    else if (empty === "absent") delete holder[key];
-    else holder[key] = null;
-  }
-  return el("label", label, el("input", { type: "number", min, max, required: !empty, value: holder[key] ?? "", oninput }));
-}
-
-const text = (label, holder, key, attributes) =>
-  el("label.long", label, el("input", { ...attributes, value: holder[key], oninput: ({ target }) => (holder[key] = target.value) }));
-
-function choice(label, holder, key, options) {
-  const option = ([value, name]) => el("option", { value: value ?? "", selected: value === holder[key] }, name);
-  return el("label.long", label, el("select", { oninput: ({ target }) => (holder[key] = target.value || null) }, options.map(option)));
-}
-
-const tick = (label, checked, set) => el("label.tick", el("input", { type: "checkbox", checked, oninput: ({ target }) => set(target.checked) }), label);
-
-const member = (label, holder, key, item) =>
-  tick(label, holder[key].includes(item), (on) => (holder[key] = [...holder[key].filter((each) => each !== item), ...(on ? [item] : [])]));
-
-const cells = (...inputs) => el("div.cells", inputs);
-const group = (legend, ...content) => el("fieldset", el("legend", legend), content);
 const basket = (goods) => cells(lists.costs.map((stuff) => number([stuffIcon(stuff), " ", stuffName(stuff)], goods, stuff, { empty: "absent" })));
 const price = (name) => [cells(number(say("pays"), tables[name], "pays"), number(say("charges"), tables[name], "charges", { empty: "null" })), el("p.hint", say("not_sold"))];
-
-function rows(name, draw, another) {
-  const holder = el("div");
-  function redraw(change) {
-    change?.();
-    const remove = (index) => el("button.quiet", { type: "button", "aria-label": say("remove"), onclick: () => redraw(() => tables[name].splice(index, 1)) }, icon("cross"));
-    holder.replaceChildren(
-      ...tables[name].map((item, index) => el("div.item", draw(item, index), remove(index))),
-      el("button", { type: "button", onclick: () => redraw(() => tables[name].push(another(tables[name].at(-1)))) }, icon("plus"), say("add")),
-    );
-    markUnsaved();
-  }
-  redraw();
-  return holder;
-}
 
 function priceTable(table) {
   function ware(name) {
@@ -115,52 +68,4 @@ const EDITORS = {
     ),
 };
 
-function setting({ name, rule, choices, min, max }) {
-  const holder = el("div.setting", { id: `setting-${name}` });
-  const label = [el("span.badge", rule), " ", say(`field.${name}`)];
-  const usual = defaults[name];
-  function editor() {
-    if (EDITORS[name]) return [el("h3", label), EDITORS[name](name)];
-    if (typeof usual === "boolean") return [tick(label, tables[name], (on) => (tables[name] = on)), el("small", say("default", { value: t(usual ? "common.yes" : "common.no") }))];
-    if (choices) return [choice(label, tables, name, choices.map((each) => [each, say(`choice.${each}`)])), el("small", say("default", { value: say(`choice.${usual}`) }))];
-    return [number(label, tables, name, { min, max }), el("small", say("default", { value: usual }))];
-  }
-  function reset() {
-    tables[name] = structuredClone(usual);
-    draw();
-    markUnsaved();
-  }
-  const draw = () =>
-    holder.replaceChildren(
-      el(
-        "div",
-        editor(),
-        EDITORS[name] && el("p", el("button.small.quiet", { type: "button", onclick: reset }, icon("undo"), say("reset"))),
-        placeholders.includes(name) && el("div.placeholder", member(say("placeholder"), tables, "confirmed", name)),
-      ),
-    );
-  draw();
-  return holder;
-}
-
-function section(letter) {
-  const own = fields.filter(({ rule }) => rule[0] === letter);
-  const doubts = own.filter(({ name }) => placeholders.includes(name) && !tables.confirmed.includes(name));
-  return el("details.card", { id: `section-${letter}` }, el("summary", say(`section.${letter}`), " ", doubts.length > 0 && el("span.badge.warn", icon("warning"), doubts.length)), own.map(setting));
-}
-
-fill(document.getElementById("sections"), [...new Set(fields.map(({ rule }) => rule[0]))].map(section));
-form.addEventListener("input", markUnsaved);
-// A browser cannot point at a bad field that is folded away.
-form.addEventListener("invalid", ({ target }) => {
-  for (let fold = target.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
-}, true);
-addEventListener("beforeunload", (event) => changes().length && event.preventDefault());
-onSubmit(form, async () => {
-  const sent = structuredClone(tables);
-  const pick = (from) => Object.fromEntries(changes().map((name) => [name, from[name]]));
-  await send("/api/town-tables", { tables: pick(sent), were: pick(saved) }, { method: "PATCH" });
-  saved = sent;
-  markUnsaved();
-  toast(t("common.saved"));
-});
+edit({ url: "/api/town-tables", words: say, editors: EDITORS });

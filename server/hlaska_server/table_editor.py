@@ -1,0 +1,29 @@
+"""What the editors of the towns' and the fights' tables share."""
+
+from typing import Any
+
+from pydantic import BaseModel
+
+from hlaska_server.texts import TextProblem
+
+Json = dict[str, Any]
+
+
+def fields(tables: type[BaseModel]) -> list[Json]:
+    return [
+        {
+            "name": name,
+            "rule": field["description"].partition(":")[0],
+            "choices": field.get("enum"),
+            "min": field.get("minimum"),
+            "max": field.get("maximum"),
+        }
+        for name, field in tables.model_json_schema()["properties"].items()
+    ]
+
+
+def require_fresh(current: Json, changed: Json, were: Json) -> None:
+    """`were` is what the editor started from: one organiser must not undo another unseen."""
+    for name in changed.keys() & were.keys():
+        if current.get(name) not in (were[name], changed[name]):
+            raise TextProblem("towns.error.stale", status=409)
