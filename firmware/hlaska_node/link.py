@@ -29,6 +29,7 @@ _ASK_GAP_MS = 60_000
 _STATUS_GAP_MS = 900_000
 _BATCH = 64  # more than a frame holds of ordinary records
 _AHEAD = 4
+_URGENT_KEPT = 16
 _REMEMBERED = 8
 _NOT_SENT_URGENT_MS = 20_000
 _NOT_SENT_MS = 45_000
@@ -58,8 +59,8 @@ class Link:
         pace.hops = notes.hops
         notes.acked = min(notes.acked, self._ledger.seq)
 
-        self._urgent: list[tuple[int, Record]] = []
-        self._awaited: list[tuple[int, int]] = []  # (number, since) of actions that HQ lacks
+        self._urgent: list[tuple[int, Record, int]] = []  # (number, record, since)
+        self._awaited: list[tuple[int, int]] = []  # (number, since) of other actions
         self._sent_through = 0
         self._sent: list[tuple[int, int]] = []  # (packet id, when) of the last reports
         self._taken: list[tuple[int, tuple[int, ...]]] = []  # changes that HQ may not know we have
@@ -74,16 +75,26 @@ class Link:
         self.battles: list[tuple[int, int]] = []  # (time, site) as HQ last listed them
         self.bad_packets = 0
 
-        for seq, record in journal.read(max(notes.acked, self._ledger.seq - _BATCH) + 1):
+        unread = max(notes.acked, self._ledger.seq - _BATCH)
+        self._await(now_ms, unread)  # there may be actions among them
+        for seq, record in journal.read(unread + 1):
             self._note(now_ms, seq, record)
+
+    def _await(self, now_ms: int, seq: int) -> None:
+        """HQ does not know all until it has every record up to that one."""
+        if seq > self._notes.acked:
+            # The oldest say how long we have waited, and the newest for what.
+            newest = max([seq] + [item[0] for item in self._awaited])
+            self._awaited = self._awaited[: _REMEMBERED - 1] + [(newest, now_ms)]
 
     def _note(self, now_ms: int, seq: int, record: Record) -> None:
         if record.kind in records.URGENT:
-            self._urgent = self._urgent[1 - _BATCH :] + [(seq, record)]
+            self._urgent.append((seq, record, now_ms))
             self._pace.hurry(now_ms)
-        if records.is_action(record.kind) or record.kind in records.URGENT:
-            # The oldest and the newest are all that `delivery` needs.
-            self._awaited = self._awaited[: _REMEMBERED - 1] + [(seq, now_ms)]
+            if len(self._urgent) > _URGENT_KEPT:  # it will come in its turn
+                self._await(now_ms, self._urgent.pop(0)[0])
+        elif records.is_action(record.kind):
+            self._await(now_ms, seq)
 
     def record(self, now_ms: int, batch: "list[Record]") -> bool:
         """Journals the records and has them sent. False if the flash would not take them."""
@@ -97,16 +108,13 @@ class Link:
 
     def delivery(self, now_ms: int) -> str:
         """What to tell people about the actions so far."""
-        if not self._awaited:
-            return KNOWN
-        patience_ms = _NOT_SENT_BUSY_MS if self._pace.busy else _NOT_SENT_MS
-        if self._urgent:
-            since_ms = min([ms for seq, ms in self._awaited if seq >= self._urgent[0][0]] or [0])
-            if now_ms - since_ms >= _NOT_SENT_URGENT_MS:
-                return NOT_SENT
-        elif self._pace.link_is_down():
+        if self._urgent and now_ms - self._urgent[0][2] >= _NOT_SENT_URGENT_MS:
             return NOT_SENT
-        return NOT_SENT if now_ms - self._awaited[0][1] >= patience_ms else SENDING
+        if not self._awaited:
+            return SENDING if self._urgent else KNOWN
+        patience_ms = _NOT_SENT_BUSY_MS if self._pace.busy else _NOT_SENT_MS
+        late = self._pace.link_is_down() or now_ms - self._awaited[0][1] >= patience_ms
+        return NOT_SENT if late else SENDING
 
     def is_up(self) -> bool:
         return self.heard_ms is not None and not self._pace.link_is_down()
@@ -141,7 +149,7 @@ class Link:
             self._fill(outgoing, URGENT_PAYLOAD)
             if outgoing.first + len(outgoing.records) <= self._urgent[-1][0]:
                 outgoing.records, outgoing.more = [], True
-                outgoing.ahead = self._urgent[:_AHEAD]
+                outgoing.ahead = [item[:2] for item in self._urgent[:_AHEAD]]
             return outgoing
         backlog = outgoing.first <= self._ledger.seq
         if not backlog or outgoing.ask or now_ms >= self._status_ms:
@@ -208,7 +216,9 @@ class Link:
                         self._old_epoch, self._notes.epoch = self._notes.epoch, news.epoch
                         self._taken = []
                     if have < self._notes.acked:
+                        forgotten = self._notes.acked
                         self._notes.acked = self._sent_through = have
+                        self._await(now_ms, forgotten)
                     self._take_time(now_ms, news, sent_ms, waited_s)
                     self._acknowledge(have)
                     return True
@@ -257,7 +267,6 @@ class Link:
             if box == self._short_id:
                 heard = True
                 self._urgent = [item for item in self._urgent if item[0] != seq]
-                self._awaited = [item for item in self._awaited if item[0] != seq]
         if not heard:
             return
         self.heard_ms = now_ms

@@ -98,11 +98,12 @@ class Forest:
         return MemoryStore()
 
     def swap(self, site: str) -> None:
+        """If HQ cannot load the spare, the old box stays."""
         old = self.box(site)
-        old.power(False)
-        self.retired.append(old)
         self.boxes[site] = self._hang(site, self.spare_store(site))
         self.boxes[site].on_change = old.on_change
+        old.power(False)
+        self.retired.append(old)
 
     def every_box(self) -> list[VirtualBox]:
         return [*self.retired, *self.boxes.values()]

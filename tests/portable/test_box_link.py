@@ -69,6 +69,16 @@ def test_a_siege_travels_ahead_of_a_backlog():
     ]
 
 
+def test_an_undo_that_got_ahead_does_not_vouch_for_the_backlog_behind_it():
+    desk = busy_dungeon(10)
+    desk.do(STAFF, "back", "ok")
+    head = desk.box.ledger.seq
+    desk.hear(desk.bulletin(ack=head - 4, ahead=head))
+    assert delivery(desk) == link.SENDING
+    desk.hear(desk.bulletin(ack=head - 1))
+    assert delivery(desk) == link.KNOWN
+
+
 def test_a_backlog_drains_in_order_in_full_frames():
     desk, received = busy_dungeon(100), []
     while delivery(desk) != link.KNOWN:
@@ -126,6 +136,7 @@ def test_a_new_epoch_and_a_lower_n_need_an_answer_to_a_fresh_report():
     news = desk.next_report()
     assert news.ask and news.first == desk.box.ledger.seq + 1
     desk.hear(desk.bulletin(answer=0, epoch=EPOCH + 1))
+    assert delivery(desk) != link.KNOWN
     assert desk.next_report().records[0].kind == records.LOADED
 
 

@@ -171,13 +171,15 @@ class Desk:
     def actions(self):
         return [r for r in self.journal() if records.is_action(r.kind) or r.kind == records.UNDO]
 
-    def bulletin(self, ack=None, answer=None, told=(), epoch=EPOCH, time=None, sure=True):
+    def bulletin(self, ack=None, answer=None, told=(), epoch=EPOCH, time=None, sure=True, ahead=0):
         """The payload. `answer` is the N with which to answer the last report."""
         news = bulletin.Bulletin(epoch, self.now if time is None else time)
         news.sure_of_time = sure
         short = bulletin.short_id(BOX)
         if ack is not None:
             news.rows[bulletin.ACKS].append((short, ack))
+        if ahead:
+            news.rows[bulletin.AHEAD].append((short, ahead))
         if answer is not None:
             news.rows[bulletin.ANSWERS].append((short, self.reports[-1][0], answer, 0, 1, 60))
         for number, change in told:
