@@ -1,7 +1,9 @@
 """A volunteer's whole way, in the browser, from an empty folder."""
 
+import io
 import re
 
+import openpyxl
 from playwright.sync_api import expect
 
 from hlaska_server import folder
@@ -106,15 +108,51 @@ def rehearse_a_siege(page):
     expect(page.locator("#demo-hint")).to_contain_text("siege is on")
 
 
+def fight_the_battle(page, hq):
+    page.goto(f"{hq.url}/setup/rehearsal")
+    press(page, "Skip ahead")
+    page.get_by_role("link", name="To the live map").click()
+    expect(page.locator(".box canvas")).to_have_attribute("aria-label", re.compile("Čas bitvy"))
+    for control in ("[data-card=staff-1]", "[data-key='2']", "[data-key=ok]"):
+        page.locator(control).click()
+    expect(page.locator(".box canvas")).to_have_attribute("aria-label", re.compile("Štáb to ví"))
+
+
+def correct_the_result(page, hq):
+    page.goto(f"{hq.url}/history")
+    lines = page.locator("#lines > li")
+    expect(lines).to_have_count(3)
+    assert hq.state()["villages"]["troskov"]["nation"] == "elves"
+    lines.first.get_by_role("button", name="Correct").press("Enter")
+    dialog = page.locator("#correction")
+    dialog.get_by_label("Result").select_option("captured")
+    dialog.get_by_label("Reason").fill("The CP pressed 2 for 1")
+    dialog.get_by_label("Reason").press("Enter")
+    expect(lines.first).to_contain_text("The CP pressed 2 for 1")
+    assert hq.state()["villages"]["troskov"]["steward"] == "dwarves-1"
+
+
+def exported_cells(page, hq):
+    page.goto(f"{hq.url}/ending/export")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download XLSX").click()
+    book = openpyxl.load_workbook(io.BytesIO(download.value.path().read_bytes()))
+    return [cell for sheet in book for row in sheet for cell in row]
+
+
 def test_from_an_empty_folder_to_the_export(tmp_path, page):
     folder.create(tmp_path)
     with Running("serve", tmp_path) as hq:
-        page.goto(f"{hq.url}/setup")
+        page.goto(hq.url)
         import_lists(page)
         add_a_latecomer_by_keyboard(page)
         place_the_map(page, hq)
         rehearse_a_siege(page)
-        assert hq.state()["villages"]["troskov"]["siege"]["attacker"] == "dwarves-1"
+        fight_the_battle(page, hq)
+        correct_the_result(page, hq)
+        cells = exported_cells(page, hq)
+        assert {cell.data_type for cell in cells if cell.value == "=1+1"} == {"s"}
+        assert any("The CP pressed 2 for 1" in str(cell.value) for cell in cells)
 
         page.goto(f"{hq.url}/setup/rehearsal")
         press(page, "End the rehearsal")
