@@ -51,8 +51,8 @@ const ending = ({ result, rewards, notes, paying }) =>
     { id: "ending" },
     el("h2", result),
     rewards.length > 0 && el("div.notice.good", el("strong", say("reward.title"), ": ", rewards[0]), rewards.slice(1).map((line) => el("div", line))),
-    el("ul", notes.map((note) => el("li", note))),
     paying.length > 0 && [el("h3", say("end.paying", { names: paying.join(", ") })), lossSum()],
+    el("ul", notes.map((note) => el("li", note))),
   );
 
 export const fightField = (fight) =>
@@ -70,7 +70,7 @@ function answers({ question, fighters }) {
   const answer = (what) => (what === "shoot" ? targets(1 - fighters[question.who].side, { do: what }) : moveButton(what));
   const roll = button(".primary", [icon("die"), say("do.roll")], () => play({ do: "die" }));
   const keys = question.answers.includes("die") ? [el("div.keys.faces", [1, 2, 3, 4, 5, 6].map(face)), el("div.keys", roll)] : el("div.keys", question.answers.map(answer));
-  return [question.blow && el("p", question.blow), el("p.asking", question.text), keys];
+  return [["dice", "choice"].includes(question.about) && el("p", question.blow), el("p.asking", question.text), keys];
 }
 
 function turn(fight, redraw) {
