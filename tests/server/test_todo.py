@@ -3,6 +3,7 @@
 import pytest
 
 from hlaska_core.envelope import Status
+from hlaska_server.cable.rekey import rekey
 from hlaska_server.playing.checklist import checklist
 from hlaska_server.playing.task import Situation
 from support.desk import Desk
@@ -167,6 +168,13 @@ def test_the_boxes_troubles_reach_the_list_and_the_checklist(desk):
     assert not desk.tasks("unread_box")
 
 
+def test_after_a_rekey_each_box_must_be_loaded_again(desk):
+    rekey(desk.hq)
+    assert "Troskov, Lomná" in desk.tasks("old_keys")[0]["advice"]
+    desk.hq.provision("troskov")
+    assert desk.tasks("old_keys")[0]["advice"].startswith("Lomná")
+
+
 def test_an_outvoted_clock_is_shifted_once_however_often_it_is_asked(desk):
     right = desk.hq.now()
     desk.play("clock server 3600", 400)
@@ -179,7 +187,7 @@ def test_an_outvoted_clock_is_shifted_once_however_often_it_is_asked(desk):
 
 
 def test_a_box_that_has_lost_the_time_is_listed_until_it_has_hqs(desk):
-    desk.play("forget-time cave")
+    desk.play("off cave", "forget-time cave", "on cave")
     for _ in range(120):
         desk.play(1)
         if desk.hq.state()["boxes"]["cave"]["clock_lost"]:

@@ -28,7 +28,7 @@ from hlaska_server.texts import LANGUAGES, translate
 _GONE = "…"
 _JSON = "application/json"
 _WAIT_S = 300
-_PROSE = ("name", "name_cs", "quest")
+_PROSE = ("name", "name_cs", "quest", "ingredients")
 _TEXT_FROM = 3  # in a journalled message's args: after the change's number, its kind and its own
 
 
@@ -90,20 +90,21 @@ class _Erasure:
         sent |= {records.unpack_text(record.args[_TEXT_FROM:]) for record in journalled}
         return sent - {_GONE, ""}
 
-    def _prose(self, part: dict[str, Any]) -> None:
-        for field in _PROSE:
-            if isinstance(part.get(field), str):
-                part[field] = self.names.taken_from(part[field])
+    def _prose(self, part: Any) -> None:
+        """Cuts names out of what organisers have written, at any depth."""
+        for item in part if isinstance(part, list) else ():
+            self._prose(item)
+        for field, value in part.items() if isinstance(part, dict) else ():
+            if field in _PROSE and isinstance(value, str):
+                part[field] = self.names.taken_from(value)
+            elif field not in ("players", "nations", *self._nations):
+                self._prose(value)
 
     def _setup(self, row: Row, patch: patches.Document) -> None:
         self._prose(patch)
         if self.names.are_in(patch.get("backup_folder") or ""):
             patch["backup_folder"] = ""
-        for site in (patch.get("towns") or {}).get("hobbit_sites") or ():
-            self._prose(site)
-        for id, site in patch.get("sites", {}).items():
-            if site and id not in self._nations:
-                self._prose(site)
+        for site in patch.get("sites", {}).values():
             if site and site.get("cp"):
                 site["cp"] = self._players.get(site["cp"], site["cp"])
         for id, player in patch.get("players", {}).items():

@@ -60,6 +60,6 @@ def amendments(
             yield account.id, own
     if "player" in fields:
         for part in _affair(story, accounts[0] if happening.counted else accounts[-1]):
-            for account in (part, part.twin):
-                if account and account not in accounts:
-                    yield account.id, {"player": fields["player"]}
+            for other in (part, part.twin):
+                if other and other not in accounts:
+                    yield other.id, {"player": fields["player"]}

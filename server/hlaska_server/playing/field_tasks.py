@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from hlaska_core import changes, records, schedule, sieges
-from hlaska_core.players import nation_of, number_of
+from hlaska_core.players import MAX_NATIONS
 from hlaska_core.village import OUTCOMES
 from hlaska_server.chronicle import hero
 from hlaska_server.game import view
@@ -39,19 +39,23 @@ def _move(game: Situation, battle: Json, not_before: int, label: str) -> Json:
 
 def _siege(game: Situation, battle: Json) -> list[Json]:
     site, id, time = battle["site"], battle["id"], game.when(battle["at"])
-    sides = {"attackers": game.nation(battle["nation"]), "time": time}
+    sides: Json = {"attackers": game.nation(battle["nation"]), "time": time}
     sides["defenders"] = game.nation(battle["defenders"])
     tasks = []
     if not battle["told"]:
         told = game.post("map.tell", "/api/told", {"siege": id})
-        tasks += game.task("alert", "now", site, id, told, may_stand="", **sides)
+        tasks += game.task("alert", "now", site, id, told, **sides)
     known_at = seconds(battle["known_since"])
     least_s = game.setup.rules.short_warning_minutes * 60
     if battle["at"] - known_at < least_s and known_at - seconds(battle["declared_at"]) > _DELAYED_S:
         postpone = _move(game, battle, game.now + least_s, "todo.do.postpone")
         # By its time: the siege's id changes when the box's record joins HQ's entry.
         tasks += game.task(
-            *("short_warning", "now", site, battle["at"], postpone),
+            "short_warning",
+            "now",
+            site,
+            battle["at"],
+            postpone,
             may_stand="todo.do.time_stands",
             time=time,
             known=game.when(known_at),
@@ -99,7 +103,10 @@ def call_tasks(game: Situation) -> list[Json]:
         task
         for call in game.state["calls"]
         for task in game.task(
-            *("call", "now", call["site"], call["id"]),
+            "call",
+            "now",
+            call["site"],
+            call["id"],
             game.tick("todo.do.answered", view.ANSWERED, call["id"]),
             who=hero(call, game.setup, game.language),
             time=game.when(call["at"]),
@@ -125,7 +132,10 @@ def dungeon_tasks(game: Situation) -> list[Json]:
                 remedies.append(game.link("todo.do.last_tap", f"/history?player={player}"))
             tasks += game.task(
                 "too_long" if game.state["day"] else "still_inside",
-                *("now", site, f"{card and card.player}:{seconds(inside['since'])}", *remedies),
+                "now",
+                site,
+                f"{card and card.player}:{seconds(inside['since'])}",
+                *remedies,
                 who=hero(inside, game.setup, game.language),
                 time=game.when(inside["since"]),
             )
@@ -172,7 +182,10 @@ def record_tasks(game: Situation) -> list[Json]:
         line, words = about(happening)
         rule = f" ({conflict['rule']})" if conflict["rule"] else ""
         tasks += game.task(
-            *("conflict", "soon", line["site"], line["id"]),
+            "conflict",
+            "soon",
+            line["site"],
+            line["id"],
             *(game.correction(how, line) for how in ("settle", "correct", "void")),
             game.link("history.title", f"/history?site={line['site']}"),
             why=conflict["words"][game.language] + rule,
@@ -181,23 +194,32 @@ def record_tasks(game: Situation) -> list[Json]:
     for happening in _on_blocked_cards(game):
         line, words = about(happening)
         tasks += game.task(
-            *("blocked_card", "soon", line["site"], line["id"], game.correction("void", line)),
+            "blocked_card",
+            "soon",
+            line["site"],
+            line["id"],
+            game.correction("void", line),
             may_stand="todo.do.genuine",
             cp=game.person(line["staff"]),
             **words,
         )
     for site, story in game.game.stories("village", "dungeon").items():
-        for happening in story.counted():
+        story.fold()
+        # An unnamed player's ref is only the nation's number.
+        for happening in [h for h in story.timeline if h.record.player <= MAX_NATIONS]:
             record = happening.counted
-            unnamed = record and nation_of(record.player) and not number_of(record.player)
-            if not record or not unnamed or record.kind not in _NAMED:
+            if not record or not 0 < record.player <= MAX_NATIONS or record.kind not in _NAMED:
                 continue
-            twin = happening.twin
+            twin = happening.twin  # staff may have answered for the entry, before the box reported
             if twin and game.game.marked(STANDS, f"unnamed:{twin.site}:{twin.id}"):
                 continue
             line, words = about(happening)
             tasks += game.task(
-                *("unnamed", "later", site, line["id"], game.correction("name", line)),
+                "unnamed",
+                "later",
+                site,
+                line["id"],
+                game.correction("name", line),
                 may_stand="todo.do.unknown",
                 **words,
             )

@@ -1,10 +1,14 @@
 """What the equipment asks of staff: the boxes, the gateways and HQ's own laptop."""
 
-from hlaska_server.ending.reports import reports
-from hlaska_server.game.view import WAIVED
+from weakref import WeakKeyDictionary
+
+from hlaska_server.cable.rekey import sites_with_old_keys
+from hlaska_server.ending.reports import ends_at, reports
+from hlaska_server.game.game import Game
 from hlaska_server.playing.task import Json, Situation, Urgency, seconds
 
 _CLOCK_AGREES_S = 120
+_OLD_KEYS: WeakKeyDictionary[Game, tuple[object, list[str]]] = WeakKeyDictionary()
 
 
 def working_gateways(state: Json) -> list[str]:
@@ -45,16 +49,29 @@ def _box(game: Situation, site: str, box: Json, awaited: bool) -> list[Json]:
     return tasks
 
 
+def _with_old_keys(game: Situation) -> list[str]:
+    """Finding them reads the log, which is too slow to do for each record that arrives."""
+    stamp = (game.hq.keys.cards.secret, len(game.game.journals))
+    if _OLD_KEYS.get(game.game, (None,))[0] != stamp:
+        _OLD_KEYS[game.game] = stamp, sites_with_old_keys(game.hq)
+    return _OLD_KEYS[game.game][1]
+
+
 def box_tasks(game: Situation) -> list[Json]:
     boxes, standing = game.state["boxes"], reports(game.game, game.state)
-    tasks = []
-    for site, box in boxes.items():
-        if box["loaded"]:
-            done = standing[site] == "reported" or game.game.marked(WAIVED, site)
-            tasks += _box(game, site, box, not done)
+    playing, tasks = game.now < ends_at(game.game), []
+    if old := _with_old_keys(game):
+        commands = game.link("todo.do.commands", "/setup/cards")
+        tasks += game.task("old_keys", "now", None, "", commands, sites=game.sites(old))
+    for site in standing:
+        awaited = site not in old and (playing or standing[site] == "awaited")
+        tasks += _box(game, site, boxes[site], awaited)
     if missing := [site for site, box in boxes.items() if not box["loaded"]]:
         tasks += game.task(
-            *("not_loaded", "soon", None, ",".join(str(game.game.site_number(s)) for s in missing)),
+            "not_loaded",
+            "soon",
+            None,
+            ",".join(str(game.game.site_number(site)) for site in missing),
             game.link("todo.do.commands", "/setup/cards"),
             may_stand="todo.do.paper",
             sites=game.sites(missing),
@@ -77,8 +94,11 @@ def _restore(game: Situation) -> list[Json]:
         for label, keep in (("keep_boxes", True), ("overrule_boxes", False))
     ]
     waiting = "todo.restore.waiting" if behind else "todo.restore.all_in"
-    words = {"time": game.when(restored_at), "boxes": game.t(waiting, sites=game.sites(behind))}
-    return game.task("restore", "soon", None, "", *choices, may_stand="", **words)
+    words: Json = {
+        "time": game.when(restored_at),
+        "boxes": game.t(waiting, sites=game.sites(behind)),
+    }
+    return game.task("restore", "soon", None, "", *choices, **words)
 
 
 def laptop_tasks(game: Situation) -> list[Json]:
@@ -95,7 +115,10 @@ def laptop_tasks(game: Situation) -> list[Json]:
     if ahead_s := state["boxes_clock_ahead_s"]:
         theirs, ours = game.when(game.now + ahead_s), game.when(game.now)
         tasks += game.task(
-            *("clock_outvoted", "now", None, ""),
+            "clock_outvoted",
+            "now",
+            None,
+            "",
             game.post("todo.do.boxes_time", "/api/clock", {"right": "boxes"}),
             game.post("todo.do.laptop_time", "/api/clock", {"right": "laptop"}),
             theirs=theirs,

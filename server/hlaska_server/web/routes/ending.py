@@ -1,6 +1,7 @@
 """The ending: the last reports, the replay, the ceremony, export and erasing."""
 
 import asyncio
+import math
 from contextlib import closing
 from pathlib import Path
 from typing import Annotated, Literal
@@ -19,6 +20,7 @@ _MEDIA_TYPES = {
     ".json": "application/json",
     ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
+_TICKS = 5  # on the chart's axis, as many as fit a phone
 
 router = APIRouter(dependencies=[allow()])
 
@@ -59,9 +61,19 @@ async def reports_page(visit: Visiting) -> Response:
 async def replay_page(visit: Visiting) -> Response:
     hq = visit.hq
     spans = replay.spans(hq.game, hq.now())
+    step_s = 3600 * math.ceil(sum(end - start for start, end in spans) / 3600 / _TICKS)
+
+    def label(at: int) -> list[str]:
+        return when(hq.setup.iso(at), None, visit.language).rsplit(" ", 1)
+
     story = {
         "spans": spans,
-        "labels": [when(hq.setup.iso(start), None, visit.language) for start, _ in spans],
+        "days": [(start, label(start)[0]) for start, _ in spans],
+        "hours": [
+            (at, label(at)[1])
+            for start, end in spans
+            for at in range(start, max(start + 1, end - step_s // 2), step_s)
+        ],
         "villages": [
             {"name": site_name(hq.setup, id, visit.language), "reigns": reigns}
             for id, reigns in replay.reigns(hq.game, hq.now()).items()

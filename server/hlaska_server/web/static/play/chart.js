@@ -9,7 +9,7 @@ function svg(tag, attributes, ...children) {
   return element;
 }
 
-export function drawChart(element, { spans, labels, villages }, nations) {
+export function drawChart(element, { spans, days, hours, villages }, nations) {
   const played = (at) => spans.reduce((sum, [start, end]) => sum + Math.max(0, Math.min(at, end) - start), 0);
   const percent = (at) => (100 * played(at)) / played(Infinity);
   const reigns = villages.flatMap((village) => village.reigns);
@@ -31,12 +31,13 @@ export function drawChart(element, { spans, labels, villages }, nations) {
     const style = `left: ${percent(start)}%; right: ${100 - percent(end)}%; background: ${colour}`;
     return el("span.reign", { style, title: name, role: "img", "aria-label": name }, icon(emblem));
   };
+  const tick = (kind) => ([at, label]) => el(kind, { style: `left: ${percent(at)}%` }, label);
   fill(
     element,
     el("small", t("ending.replay.villages", { n: villages.length })),
     el("div.track.stacked", stack),
     el("span"),
-    el("div.days", spans.map(([start], index) => el("small", { style: `left: ${percent(start)}%` }, labels[index]))),
+    el("div.days", hours.map(tick("small")), days.map(tick("small.day"))),
     villages.map((village) => [el("span.village", village.name), el("div.track", village.reigns.map(band))]),
   );
 }
