@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from hlaska_server import folder
 from support.brought_files import quartered, workbook
 from support.command import Running
+from support.web_game import served_example
 
 expect.set_options(timeout=30_000)
 
@@ -66,7 +67,7 @@ def add_a_latecomer_by_keyboard(page):
     with page.expect_navigation():
         for key in ("Tab", "ArrowDown", "Shift+Tab", "Enter"):
             page.keyboard.press(key)
-    expect(page.get_by_role("row", name="Opozdilec")).to_contain_text("Elves")
+    expect(page.locator(".roll", has_text="Opozdilec").locator("h2")).to_contain_text("Elves")
     expect(page.get_by_role("button", name="Add a player")).to_be_focused()
 
 
@@ -158,3 +159,38 @@ def test_from_an_empty_folder_to_the_export(tmp_path, page):
         press(page, "End the rehearsal")
         assert hq.state()["villages"]["troskov"]["nation"] is None
     assert not any(b"Tajn" in file.read_bytes() for file in tmp_path.glob("*.*"))
+
+
+def test_the_setup_forms_save_what_is_typed(tmp_path, page):
+    with served_example(tmp_path / "game") as served:
+        page.on("dialog", lambda question: question.accept())
+        page.goto(f"{served.url}/setup/days")
+        with page.expect_navigation():
+            page.locator("#shift-1").press("Enter")
+        tab(page, "Rules")
+        page.get_by_label("Wood that the attacker pays").fill("7")
+        page.get_by_label("Hobbits may start a siege").press("Space")
+        page.get_by_role("button", name="This is right").first.press("Enter")
+        expect(page.get_by_text("Confirmed.")).to_be_visible()
+        press(page, "Save")
+        tab(page, "Radio")
+        page.get_by_label("Modem preset").select_option("MEDIUM_FAST")
+        page.get_by_label("Lomná").press("Space")
+        press(page, "Save")
+        tab(page, "Sites")
+        page.get_by_role("button", name="Add a site").press("Enter")
+        page.get_by_label("Name", exact=True).fill("Mlýn")
+        page.get_by_label("Position").fill("49,5 15,1")
+        press(page, "Save")
+        tab(page, "Players")
+        page.get_by_role("searchbox").fill("lisiel")
+        page.get_by_role("button", name="Edit").press("Enter")
+        press(page, "Block a lost card")
+
+        setup = served.hq.setup
+        assert str(setup.days[0].start) == "09:20:00"
+        assert (setup.rules.siege_wood, setup.rules.hobbits_besiege) == (7, True)
+        assert setup.confirmed == ("rules.village_yield",)
+        assert (setup.radio.preset, setup.sites["lomna"].relay) == ("MEDIUM_FAST", True)
+        assert (setup.sites["mlyn"].kind, setup.sites["mlyn"].lat) == ("village", 49.5)
+        assert setup.players["elves-1"].generation == 1

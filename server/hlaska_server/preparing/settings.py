@@ -1,5 +1,6 @@
 """A part of the set-up as a form, read from its model so that no setting can be left out."""
 
+import re
 from typing import NamedTuple
 
 from pydantic import BaseModel
@@ -25,7 +26,7 @@ def settings_of(part: BaseModel) -> list[Setting]:
         value, default = values[name], field["default"]
         if kind == "time":
             value, default = value[:5], default[:5]
-        rule = field.get("description", "").partition(":")[0]
+        rule = "".join(re.findall(r"^([A-Z]\d+):", field.get("description", "")))
         limits = field.get("minimum"), field.get("maximum")
         settings.append(Setting(name, rule, kind, value, default, *limits))
     return settings
