@@ -35,6 +35,10 @@ def _untouched(site_kind: str) -> Site:
     return {"town": Site}[site_kind]()
 
 
+def _record(entry: "tuple[int, ...]") -> Record:
+    return records.from_ints(entry[1:])
+
+
 class Ledger:
     def __init__(self, site_kind: str) -> None:
         self.seq = 0
@@ -44,10 +48,10 @@ class Ledger:
         self.blocked: dict[int, int] = {}
         self.message_number = 0
         self.message = ""  # until staff have seen it
-        self.history: list[Record] = []  # the last actions and undos, to be read on the box
+        self._history: list[tuple[int, ...]] = []
         self._base: Site = _untouched(site_kind)
         self._state: Site | None = None
-        self._recent: list[tuple[int, Record]] = []
+        self._recent: list[tuple[int, ...]] = []  # each record's number, then its `ints`
         self._holdings_crc: int | None = None
         self._settled = 0  # a state from HQ must be at least as new as this record
 
@@ -58,20 +62,22 @@ class Ledger:
         if kind != records.DAMAGED:
             self.last_at = record.at
         if records.is_action(kind):
-            self.history = self.history[1 - _HISTORY :] + [record]
-            self._recent.append((self.seq, record))
+            self._history = self._history[1 - _HISTORY :] + [record.ints()]
+            self._recent.append((self.seq,) + record.ints())
             self._state = self._state and self._state.after(record)
             if len(self._recent) > _RECENT:
                 self._settle(self._recent[0][0])
         elif kind == records.UNDO:
-            self.history = self.history[1 - _HISTORY :] + [record]
+            self._history = self._history[1 - _HISTORY :] + [record.ints()]
             first = self.seq - record.args[0]
             self._recent = [e for e in self._recent if not first <= e[0] < first + record.args[1]]
             self._settled = self.seq
             self._state = None
         elif kind == records.CLOCK:
             offset, first = unzigzag(record.args[0]), self.seq - record.args[1]
-            self._recent = [(s, r.shifted(offset) if s >= first else r) for s, r in self._recent]
+            for index, entry in enumerate(self._recent):
+                if entry[0] >= first:
+                    self._recent[index] = entry[:1] + _record(entry).shifted(offset).ints()
             self._state = None
         elif kind == records.CHANGE:
             self.change_number = max(self.change_number, record.args[0])
@@ -83,7 +89,7 @@ class Ledger:
 
     def _settle(self, through: int) -> None:
         while self._recent and self._recent[0][0] <= through:
-            self._base = self._base.after(self._recent.pop(0)[1])
+            self._base = self._base.after(_record(self._recent.pop(0)))
         self._settled = max(self._settled, through)
 
     @property
@@ -91,8 +97,8 @@ class Ledger:
         """Folded when first asked for, which spares the work while a journal is being read."""
         if self._state is None:
             self._state = self._base
-            for _, record in self._recent:
-                self._state = self._state.after(record)
+            for entry in self._recent:
+                self._state = self._state.after(_record(entry))
         return self._state
 
     def _change(self, change: "tuple[int, ...]") -> None:
@@ -111,7 +117,7 @@ class Ledger:
         else:
             self._settle(subject)
             self._base = self._base.corrected(values)
-            self._recent = [entry for entry in self._recent if not self._base.has(entry[1])]
+            self._recent = [entry for entry in self._recent if not self._base.has(_record(entry))]
             self._state = None
 
     def can_take(self, change: "tuple[int, ...]") -> bool:
@@ -131,10 +137,15 @@ class Ledger:
     def is_blocked(self, card: Card) -> bool:
         return card.generation < self.blocked.get(card.number, 0)
 
+    def history(self) -> "list[Record]":
+        """The last actions and undos, to be read on the box."""
+        return [records.from_ints(ints) for ints in self._history]
+
     def last_action(self) -> "list[Record]":
         """What an undo would take back: one record, or a group's entries."""
         group: list[Record] = []
-        for seq, record in reversed(self._recent):
+        for entry in reversed(self._recent):
+            seq, record = entry[0], _record(entry)
             together = record.kind == records.ENTER and seq == self._recent[-1][0] - len(group)
             if group and not (
                 together and (group[0].kind, group[0].at) == (record.kind, record.at)
@@ -172,8 +183,13 @@ class Ledger:
         put_varints(out, (self.seq, self.last_at, self.change_number, self._settled))
         put_varints(out, (self.message_number,) + records.pack_text(self.message))
         put_varints(out, self._base.ints())
-        put_varints(out, tuple(seq for seq, _ in self._recent))
-        return bytes(out) + records.encode([record for _, record in self._recent] + self.history)
+        put_varints(out, tuple(entry[0] for entry in self._recent))
+        batch = records.Batch()
+        for entry in self._recent:
+            batch.write(out, _record(entry))
+        for ints in self._history:
+            batch.write(out, records.from_ints(ints))
+        return bytes(out)
 
     def restore(self, snapshot: bytes) -> None:
         reader = Reader(snapshot)
@@ -188,7 +204,7 @@ class Ledger:
         self._base = self._base.restored(reader.varints())
         seqs = reader.varints()
         batch = records.Batch()
-        self._recent = [(seq, batch.read(reader)) for seq in seqs]
+        self._recent = [(seq,) + batch.read(reader).ints() for seq in seqs]
         while reader.more():
-            self.history.append(batch.read(reader))
+            self._history.append(batch.read(reader).ints())
         self._state = None

@@ -30,31 +30,30 @@ CLOCK = 26
 CHANGE = 27
 FIRST_HQ_ONLY = 64  # kinds from here on are never journalled or sent
 
-# kind: (name, names of its args, whether any number of further args follows). All of version 1.
-KINDS: "dict[int, tuple[str, tuple[str, ...], bool]]" = {
-    DAMAGED: ("damaged", (), False),
-    FOUND: ("found", ("paid_through",), False),
-    PAYOUT: ("payout", ("period", "parts"), True),  # goods follow
-    SIEGE: ("siege", ("wood", "wait_s"), False),
-    BATTLE: ("battle", ("outcome", "since_s", "razed", "reopened_period"), False),
-    BUILD: ("build", ("building", "paid_through"), True),  # goods follow
-    ENTER: ("enter", ("mana",), False),
-    PASS: ("pass", ("xp", "capped_period"), False),
-    CAUGHT: ("caught", (), False),
-    UNDO: ("undo", ("back", "count"), False),
-    MOVE: ("move", ("wait_s",), False),
-    CANCEL: ("cancel", ("wood",), False),
-    SHARE: ("share", ("to_owners",), False),
-    CALL: ("call", (), False),
-    OWNER: ("owner", ("paid_through",), False),
-    SEEN: ("seen", ("message",), False),
-    LOADED: ("loaded", ("run", "epoch", "change_number"), False),
-    BOOT: ("boot", (), True),  # the cause follows, as text
-    CLOCK: ("clock", ("zigzag_offset_s", "back"), False),
-    CHANGE: ("change", ("change_number", "what"), True),  # see changes.py
+# kind: (name, names of its args; "..." where any number of further args follows). All of version 1.
+KINDS = {
+    DAMAGED: ("damaged", ""),
+    FOUND: ("found", "paid_through"),
+    PAYOUT: ("payout", "period parts ..."),  # goods follow
+    SIEGE: ("siege", "wood wait_s"),
+    BATTLE: ("battle", "outcome since_s razed reopened_period"),
+    BUILD: ("build", "building paid_through ..."),  # goods follow
+    ENTER: ("enter", "mana"),
+    PASS: ("pass", "xp capped_period"),
+    CAUGHT: ("caught", ""),
+    UNDO: ("undo", "back count"),
+    MOVE: ("move", "wait_s"),
+    CANCEL: ("cancel", "wood"),
+    SHARE: ("share", "to_owners"),
+    CALL: ("call", ""),
+    OWNER: ("owner", "paid_through"),
+    SEEN: ("seen", "message"),
+    LOADED: ("loaded", "run epoch change_number"),
+    BOOT: ("boot", "..."),  # the cause follows, as text
+    CLOCK: ("clock", "zigzag_offset_s back"),
+    CHANGE: ("change", "change_number what ..."),  # see changes.py
 }
-for _kind in TOWN_KINDS:
-    KINDS[_kind] = ("town", (), True)
+_TOWN = ("town", "...")
 
 URGENT = (SIEGE, BATTLE, MOVE, CANCEL, UNDO, CALL)
 _HOUSEKEEPING = (DAMAGED, UNDO, CALL, SEEN, LOADED, BOOT, CLOCK, CHANGE)
@@ -65,6 +64,17 @@ _KIND_MASK = 0x1F
 _SAME_STAFF = 0x20
 _SAME_ARGS = 0x40
 _NO_PLAYER = 0x80
+_UNKNOWN = 0xFF
+
+
+def _shape(kind: int) -> int:
+    """Twice the count of its named args, and one more if any number may follow."""
+    if kind not in KINDS and kind not in TOWN_KINDS:
+        return _UNKNOWN
+    return sum([1 if name == "..." else 2 for name in KINDS.get(kind, _TOWN)[1].split()])
+
+
+_SHAPES = bytes([_shape(kind) for kind in range(_KIND_MASK + 1)])
 
 
 class Record:
@@ -82,6 +92,7 @@ class Record:
         self.args = args
 
     def ints(self) -> "tuple[int, ...]":
+        """Half the size of the record itself, so whatever a box keeps for long is kept thus."""
         return (self.kind, self.at, self.player, self.staff) + self.args
 
     def __eq__(self, other: object) -> bool:
@@ -99,6 +110,10 @@ class Record:
 
 def from_ints(values: "tuple[int, ...] | list[int]") -> Record:
     return Record(values[0], values[1], values[2], values[3], tuple(values[4:]))
+
+
+def name_of(kind: int) -> str:
+    return KINDS.get(kind, _TOWN)[0]
 
 
 def is_action(kind: int) -> bool:
@@ -142,9 +157,9 @@ class Batch:
         self._args[record.kind] = record.args
 
     def write(self, out: bytearray, record: Record) -> None:
-        _, names, open_ended = KINDS[record.kind]
+        named, open_ended = divmod(_SHAPES[record.kind], 2)
         count = len(record.args)
-        if count < len(names) or (count > len(names) and not open_ended):
+        if count < named or (count > named and not open_ended):
             raise ValueError("wrong number of args in " + repr(record))
         same_staff = record.staff == self._staff
         same_args = record.args == self._args.get(record.kind)
@@ -160,16 +175,16 @@ class Batch:
         if not same_staff:
             put_varint(out, record.staff)
         if not same_args:
-            for value in record.args[: len(names)]:
+            for value in record.args[:named]:
                 put_varint(out, value)
             if open_ended:
-                put_varints(out, record.args[len(names) :])
+                put_varints(out, record.args[named:])
         self._remember(record)
 
     def read(self, reader: Reader) -> Record:
         head = reader.byte()
         kind = head & _KIND_MASK
-        if kind not in KINDS:
+        if _SHAPES[kind] == _UNKNOWN:
             raise Malformed("unknown kind of record")
         at = self._at + unzigzag(reader.varint())
         if at < 0 or at >> 32:
@@ -181,8 +196,8 @@ class Batch:
                 raise Malformed("nothing to repeat")
             args = self._args[kind]
         else:
-            _, names, open_ended = KINDS[kind]
-            args = tuple([reader.varint() for _ in names])
+            named, open_ended = divmod(_SHAPES[kind], 2)
+            args = tuple([reader.varint() for _ in range(named)])
             if open_ended:
                 args += reader.varints()
         record = Record(kind, at, player, staff, args)

@@ -4,6 +4,10 @@ from hlaska_core.records import Batch, Record
 from hlaska_core.signing import MAC_BYTES, Key
 from hlaska_core.wire import Malformed, Reader, put_fixed, put_varint
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
 VERSION = 1
 TYPE_MASK = 0xE0  # the version in two bits, then 0 for a report or 1 for a bulletin
 TYPE = VERSION << 6
@@ -57,6 +61,8 @@ class Report:
     def __init__(self, first: int) -> None:
         self.first = first  # the number of `records[0]`, or of the next record if there are none
         self.records: list[Record] = []
+        self.packed = b""  # from `fill`, in place of `records`
+        self.packed_count = 0
         self.ahead: list[tuple[int, Record]] = []  # urgent ones from behind a backlog
         self.status: Status | None = None
         self.hurry = False  # acknowledge at once
@@ -72,8 +78,7 @@ def _context(run: int, box: int, packet_id: int) -> bytes:
     return bytes(out)
 
 
-def _body(report: Report, limit: int) -> "tuple[bytearray, int]":
-    """The bytes, and how many of the records fit within the limit."""
+def _head(report: Report) -> bytearray:
     status = report.status
     flags = bool(status) * _STATUS | bool(report.ahead) * _AHEAD | report.hurry * _HURRY
     out = bytearray([TYPE | flags | report.ask * _ASK | report.more * _MORE])
@@ -83,28 +88,43 @@ def _body(report: Report, limit: int) -> "tuple[bytearray, int]":
         put_fixed(out, status.digest, 2)
         for value in status.counts():
             put_varint(out, value)
-    if not report.ahead and not report.records:
-        return out, 0
-    at = report.ahead[0][1].at if report.ahead else report.records[0].at
-    put_fixed(out, at, 4)
-    batch = Batch(at)
+    return out
+
+
+def _run(report: Report, records: "Iterable[Record]", room: int, most: int) -> "tuple[bytes, int]":
+    """What follows the head, and how many of the records fit in that room."""
+    out = bytearray()
+    batch = None
     for index, (seq, record) in enumerate(report.ahead):
+        batch = batch or _begin(out, record)
         put_varint(out, (seq - report.first) << 1 | (index + 1 < len(report.ahead)))
         batch.write(out, record)
-    for count, record in enumerate(report.records):
-        size = len(out)
+    size, count = len(out), 0
+    for record in records:
+        batch = batch or _begin(out, record)
         batch.write(out, record)
-        if len(out) + MAC_BYTES > limit:
-            return out[:size], count
-    return out, len(report.records)
+        if len(out) > room:
+            break
+        size, count = len(out), count + 1
+        if count == most:
+            break
+    return bytes(out[:size]), count
 
 
-def records_that_fit(report: Report, payload_bytes: int) -> int:
-    return _body(report, payload_bytes)[1]
+def _begin(out: bytearray, record: Record) -> Batch:
+    put_fixed(out, record.at, 4)
+    return Batch(record.at)
+
+
+def fill(report: Report, records: "Iterable[Record]", payload_bytes: int, most: int) -> None:
+    """Packs as many as fit, one by one: a box has no heap for a frame's worth of `Record`s."""
+    room = payload_bytes - len(_head(report)) - MAC_BYTES
+    report.packed, report.packed_count = _run(report, records, room, most)
 
 
 def encode(key: Key, run: int, box: int, packet_id: int, report: Report) -> bytes:
-    return key.sign(_context(run, box, packet_id), bytes(_body(report, 1 << 16)[0]))
+    run_bytes = report.packed or _run(report, report.records, 1 << 16, len(report.records))[0]
+    return key.sign(_context(run, box, packet_id), bytes(_head(report)) + run_bytes)
 
 
 def decode(key: Key, run: int, box: int, packet_id: int, payload: bytes) -> Report:

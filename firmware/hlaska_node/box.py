@@ -14,6 +14,7 @@ from hlaska_node import pages
 from hlaska_node.journal import Journal
 from hlaska_node.link import Link
 from hlaska_node.notes import Notes
+from hlaska_node.on_demand import load
 from hlaska_node.pace import NEVER, Pace
 from hlaska_node.screen import Screen
 from hlaska_node.timekeeper import WATCH_MS, Timekeeper
@@ -22,7 +23,6 @@ from hlaska_node.transmitter import Transmitter
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any
 
     from hlaska_node.store import Store
     from hlaska_node.timekeeper import Clock
@@ -35,11 +35,6 @@ _CAUSE_LETTERS = 80
 
 class NotLoaded(Exception):
     """The box has not been given a site yet, or its settings are unreadable."""
-
-
-def _module(name: str) -> "Any":
-    """Modes are loaded when first used, to spare the heap."""
-    return __import__("hlaska_node." + name, None, None, [name])
 
 
 class Box:
@@ -87,22 +82,22 @@ class Box:
         started = Record(records.BOOT, self.now(now_ms), 0, 0, cause_args)
         self._set_fault(now_ms, "cannot_write", not self._journal.append([started]))
 
-        self.home: pages.Page = _module(me.kind).home(self)
+        self.home: pages.Page = load(me.kind, True).home(self)
         self.page: pages.Page = self.home
         self._touched_ms = now_ms
 
     def _load(self, now_ms: int) -> None:
         """The first start after the cable: journal the site and state that HQ gave us."""
         try:
-            load = records.decode(self.store.read(identity.LOAD_FILE))
+            given = records.decode(self.store.read(identity.LOAD_FILE))
         except ValueError:
-            load = []
-        if not load or load[0].kind != records.LOADED or load[0].args[0] != self.identity.run:
+            given = []
+        if not given or given[0].kind != records.LOADED or given[0].args[0] != self.identity.run:
             raise NotLoaded("load.bin is missing or damaged")
-        if not self._journal.append(load):
+        if not self._journal.append(given):
             raise NotLoaded("the journal cannot be written")
         # HQ stored these records when it made them.
-        self._notes.epoch = load[0].args[1]
+        self._notes.epoch = given[0].args[1]
         self._notes.acked = self._notes.time_checked = self.ledger.seq
         self._notes.save(now_ms)
         # If the journal were ever lost, loading it again would use its numbers a second time.
@@ -132,7 +127,7 @@ class Box:
 
     def open(self, now_ms: int, mode: str, staff: int) -> None:
         """Hands over to `hlaska_node.<mode>.open(box, now_ms, staff)`, which gives a page."""
-        self.show(now_ms, _module(mode).open(self, now_ms, staff))
+        self.show(now_ms, load(mode).open(self, now_ms, staff))
 
     def go_home(self, now_ms: int) -> None:
         self.show(now_ms, self.home)

@@ -5,11 +5,13 @@ from hlaska_node.art import LETTERS, STAND_INS, UNDRAWN
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
+    from typing import BinaryIO
 
-    Sheet = tuple[Sequence[str], int, bytes, bytes]
+    Sheet = tuple[Sequence[str], int, bytes, bytes | int]
 
 WIDTH = 128
 HEIGHT = 64
+ART_FILE = __file__[: __file__.rfind("canvas")] + "art.bin"
 
 
 def picture_width(sheet: "Sheet", index: int) -> int:
@@ -17,12 +19,21 @@ def picture_width(sheet: "Sheet", index: int) -> int:
     return (starts[2 * index + 3] - starts[2 * index + 1]) & 0xFF
 
 
-def draw_picture(pixels: bytearray, sheet: "Sheet", index: int, x: int, y: int) -> int:
-    """Returns the picture's width. What falls off the right or the bottom is left out."""
+def draw_picture(
+    pixels: bytearray, sheet: "Sheet", index: int, x: int, y: int, art: "BinaryIO | None" = None
+) -> int:
+    """Returns the picture's width. What falls off the right or the bottom is left out.
+
+    All but letters need `art`, the open ART_FILE.
+    """
     _, height, starts, columns = sheet
     pages = (height + 7) >> 3
     width = picture_width(sheet, index)
     first = (starts[2 * index] << 8 | starts[2 * index + 1]) * pages
+    if isinstance(columns, int):
+        assert art
+        art.seek(columns + first)
+        columns, first = art.read(width * pages), 0
     shift = y & 7
     for page in range(pages):
         source = first + page

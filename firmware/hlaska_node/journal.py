@@ -124,7 +124,7 @@ class Journal:
         self._box = box
         self._checkpoint = f"ledger-{box:08x}"
         self._firsts = files(store).get(box, [1])
-        self._tail: list[Record] = []
+        self._tail: list[tuple[int, ...]] = []
         self.ledger = Ledger(site_kind)
         saved = store.read(self._checkpoint)
         if saved[:1] == bytes([_MARK]) and _checked(saved[:-4]) == saved:
@@ -137,14 +137,14 @@ class Journal:
 
     def _take(self, record: Record) -> None:
         self.ledger.take(record)
-        self._tail = self._tail[1 - _TAIL :] + [record]
+        self._tail = self._tail[1 - _TAIL :] + [record.ints()]
 
     def read(self, first: int) -> "Iterator[tuple[int, Record]]":
         """Most reports need only the last few records, and get them without a look at the flash."""
         count = self.ledger.seq + 1 - first
         if count > len(self._tail):
             return read(self._store, self._box, self._firsts, first)
-        return enumerate(self._tail[len(self._tail) - count :], first)
+        return enumerate(map(records.from_ints, self._tail[len(self._tail) - count :]), first)
 
     def append(self, batch: "list[Record]") -> bool:
         """Whether the records are on flash. They go in one write."""

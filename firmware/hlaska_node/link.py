@@ -59,7 +59,7 @@ class Link:
         pace.hops = notes.hops
         notes.acked = min(notes.acked, self._ledger.seq)
 
-        self._urgent: list[tuple[int, Record, int]] = []  # (number, record, since)
+        self._urgent: list[tuple[int, ...]] = []  # number, since, then the record's `ints`
         self._awaited: list[tuple[int, int]] = []  # (number, since) of other actions
         self._sent_through = 0
         self._sent: list[tuple[int, int]] = []  # (packet id, when) of the last reports
@@ -89,7 +89,7 @@ class Link:
 
     def _note(self, now_ms: int, seq: int, record: Record) -> None:
         if record.kind in records.URGENT:
-            self._urgent.append((seq, record, now_ms))
+            self._urgent.append((seq, now_ms) + record.ints())
             self._pace.hurry(now_ms)
             if len(self._urgent) > _URGENT_KEPT:  # it will come in its turn
                 self._await(now_ms, self._urgent.pop(0)[0])
@@ -108,7 +108,7 @@ class Link:
 
     def delivery(self, now_ms: int) -> str:
         """What to tell people about the actions so far."""
-        if self._urgent and now_ms - self._urgent[0][2] >= _NOT_SENT_URGENT_MS:
+        if self._urgent and now_ms - self._urgent[0][1] >= _NOT_SENT_URGENT_MS:
             return NOT_SENT
         if not self._awaited:
             return SENDING if self._urgent else KNOWN
@@ -133,12 +133,9 @@ class Link:
         return min(self._pace.report_ms, self._pace.urgent_ms)
 
     def _fill(self, outgoing: Report, limit: int) -> None:
-        for _, record in self._journal.read(outgoing.first):
-            outgoing.records.append(record)
-            if len(outgoing.records) >= _BATCH:
-                break
-        outgoing.records = outgoing.records[: report.records_that_fit(outgoing, limit)]
-        outgoing.more = outgoing.first + len(outgoing.records) <= self._ledger.seq
+        unsent = (record for _, record in self._journal.read(outgoing.first))
+        report.fill(outgoing, unsent, limit, _BATCH)
+        outgoing.more = outgoing.first + outgoing.packed_count <= self._ledger.seq
 
     def compose(self, now_ms: int, status: "Callable[[int], Status]") -> Report:
         """The report that is due. Nothing changes until `sent`."""
@@ -147,27 +144,27 @@ class Link:
         if now_ms >= self._pace.urgent_ms:
             outgoing.hurry = True
             self._fill(outgoing, URGENT_PAYLOAD)
-            if outgoing.first + len(outgoing.records) <= self._urgent[-1][0]:
-                outgoing.records, outgoing.more = [], True
-                outgoing.ahead = [item[:2] for item in self._urgent[:_AHEAD]]
+            if outgoing.first + outgoing.packed_count <= self._urgent[-1][0]:
+                outgoing.packed, outgoing.packed_count, outgoing.more = b"", 0, True
+                outgoing.ahead = [(e[0], records.from_ints(e[2:])) for e in self._urgent[:_AHEAD]]
             return outgoing
         backlog = outgoing.first <= self._ledger.seq
         if not backlog or outgoing.ask or now_ms >= self._status_ms:
             outgoing.status = status(now_ms)
         self._fill(outgoing, self._pace.payload_limit())
-        if backlog and not outgoing.records and not self._pace.link_is_down():
+        if backlog and not outgoing.packed and not self._pace.link_is_down():
             outgoing.status = None  # one long record needs the whole frame
             self._fill(outgoing, self._pace.payload_limit())
         return outgoing
 
     def sent(self, now_ms: int, packet_id: int, outgoing: Report) -> None:
         self._sent = self._sent[1 - _REMEMBERED :] + [(packet_id, now_ms)]
-        self._sent_through = max(self._sent_through, outgoing.first + len(outgoing.records) - 1)
+        self._sent_through = max(self._sent_through, outgoing.first + outgoing.packed_count - 1)
         self._status_sent = self._status_sent or bool(outgoing.status)
         if outgoing.hurry:
             self._pace.sent_urgent(now_ms)
         else:
-            self._pace.sent(now_ms, bool(outgoing.records), outgoing.ask)
+            self._pace.sent(now_ms, bool(outgoing.packed), outgoing.ask)
 
     def receive(self, now_ms: int, payload: bytes, hops: int) -> None:
         if payload and payload[0] & report.TYPE_MASK == report.TYPE:

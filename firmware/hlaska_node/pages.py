@@ -252,7 +252,7 @@ class Offer(Page):
     def screen(self, now_ms: int) -> Screen:
         screen = self.picture(False)
         screen.footer = screen.footer or words.confirm(self.box)
-        screen.tag = "offer:" + records.KINDS[self.batch[0].kind][0]
+        screen.tag = "offer:" + records.name_of(self.batch[0].kind)
         return screen
 
     def key(self, now_ms: int, key: str) -> None:
@@ -291,24 +291,3 @@ class Menu(Page):
         if len(labels) > 4:
             labels = ["   ".join(labels[i : i + 2]) for i in range(0, len(labels), 2)]
         return Screen(self.title, labels, tag="menu")
-
-
-class AskCard(Page):
-    """Waits for a player's card."""
-
-    def __init__(
-        self, box: "Box", title: str, line: str, then: "Callable[[int, Card], object]"
-    ) -> None:
-        super().__init__(box)
-        self._title = title
-        self._line = line
-        self._then = then
-
-    def card(self, now_ms: int, card: Card) -> None:
-        if card.staff:
-            super().card(now_ms, card)
-        else:
-            self._then(now_ms, card)
-
-    def screen(self, now_ms: int) -> Screen:
-        return Screen(self._title, [self._line], "card", tag="card")

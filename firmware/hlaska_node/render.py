@@ -5,7 +5,16 @@ a wordy refusal still keeps its words. If none fits, the last row ends with an e
 """
 
 from hlaska_node.art import DIGITS, LARGE_DIGITS, LARGE_ICONS, LETTERS, SMALL_ICONS
-from hlaska_node.canvas import HEIGHT, WIDTH, cut, draw_picture, draw_text, first_row, text_width
+from hlaska_node.canvas import (
+    ART_FILE,
+    HEIGHT,
+    WIDTH,
+    cut,
+    draw_picture,
+    draw_text,
+    first_row,
+    text_width,
+)
 from hlaska_node.canvas import picture_width as _width
 from hlaska_node.screen import Screen
 
@@ -35,8 +44,10 @@ def _strip_width(strip: "Strip") -> int:
 
 
 def _draw_strip(pixels: bytearray, strip: "Strip", x: int, y: int, height: int) -> None:
-    for sheet, index, gap in strip:
-        x += gap + draw_picture(pixels, sheet, index, x + gap, y + (height - sheet[1]) // 2)
+    with open(ART_FILE, "rb") as art:
+        for sheet, index, gap in strip:
+            top = y + (height - sheet[1]) // 2
+            x += gap + draw_picture(pixels, sheet, index, x + gap, top, art)
 
 
 def _figures(sheet: "Sheet", text: str) -> "Strip":
@@ -125,7 +136,7 @@ def _draw_footer(pixels: bytearray, screen: Screen) -> "tuple[int, bool]":
     needed = text_width(rest) - 1
     if width < needed <= WIDTH:
         width = WIDTH
-    else:
+    elif marks:
         _draw_strip(pixels, marks, width, top, _FOOTER)
     if needed > WIDTH:
         row, rest = first_row(rest, WIDTH)

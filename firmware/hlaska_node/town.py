@@ -7,7 +7,8 @@ from hlaska_core.site import outside_play
 from hlaska_node import words
 from hlaska_node.pages import Home, Menu, Notice, Offer, Page
 from hlaska_node.screen import Screen
-from hlaska_node.staff import Undo, Unlocked
+from hlaska_node.staff import Unlocked
+from hlaska_node.undo import Undo
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

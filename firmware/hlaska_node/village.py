@@ -8,7 +8,8 @@ from hlaska_core.records import Record
 from hlaska_core.refusals import Refusal
 from hlaska_core.village import CAPTURED, Village
 from hlaska_node import words
-from hlaska_node.pages import AskCard, Home, Menu, Notice, Offer, Page, refuse
+from hlaska_node.on_demand import load
+from hlaska_node.pages import Home, Notice, Offer, Page
 from hlaska_node.screen import Screen
 from hlaska_node.staff import Unlocked, my_battles
 
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from hlaska_node.pages import Item, Outcome
 
 _CALL_GAP_MS = 300_000
-_BUILDINGS = (
+BUILDINGS = (
     ("Pila", "Sawmill"),
     ("Důl", "Mine"),
     ("Vinice", "Vineyard"),
@@ -33,22 +34,21 @@ _OUTCOMES = (
     ("Domobrana", "Militia"),
     ("Nepřišli", "No-show"),
 )
-_MOVES_MINUTES = (5, 15, 30, -5, -15)
 
 
-def _village(box: "Box") -> Village:
+def village_of(box: "Box") -> Village:
     state = box.ledger.state
     assert isinstance(state, Village)
     return state
 
 
-def _battle_time(box: "Box", at: int) -> int:
-    return sieges.battle_time(box.ledger.settings, _village(box), at)
+def battle_time(box: "Box", at: int) -> int:
+    return sieges.battle_time(box.ledger.settings, village_of(box), at)
 
 
 class VillageOffer(Offer):
     def explain(self, refusal: Refusal) -> str:
-        village = _village(self.box)
+        village = village_of(self.box)
         if refusal.reason != "collected":
             return ""
         return (
@@ -56,7 +56,7 @@ class VillageOffer(Offer):
         )
 
     def picture(self, done: bool) -> Screen:
-        box, record, village = self.box, self.batch[0], _village(self.box)
+        box, record, village = self.box, self.batch[0], village_of(self.box)
         screen = super().picture(done)
         if record.kind in (records.SIEGE, records.MOVE):
             screen.big = box.clock_text(record.at + record.args[-1])
@@ -68,7 +68,7 @@ class VillageOffer(Offer):
         elif record.kind == records.BUILD:
             settings = box.ledger.settings
             used = economy.slots_used(settings, village if done else village.after(record))
-            screen.title = box.say(*_BUILDINGS[record.args[0]])
+            screen.title = box.say(*BUILDINGS[record.args[0]])
             screen.lines.append(
                 box.say("Budovy: {}/{}", "{} of {} slots").format(used, settings.village_slots)
             )
@@ -86,7 +86,7 @@ class SiegeOffer(VillageOffer):
     def _declare(self, at: int) -> "Outcome":
         box = self.box
         return sieges.declare(
-            box.ledger.settings, _village(box), self._attacker, at, self._not_before
+            box.ledger.settings, village_of(box), self._attacker, at, self._not_before
         )
 
     def _free_time(self) -> int:
@@ -116,11 +116,11 @@ class SiegeOffer(VillageOffer):
 class Keeper(Unlocked):
     """One action, within twenty seconds of the staff card."""
 
-    def _offer(self, now_ms: int, rule: "Callable[[int], Outcome]", name: str = "") -> None:
+    def offer(self, now_ms: int, rule: "Callable[[int], Outcome]", name: str = "") -> None:
         VillageOffer(self.box, self.staff, rule, name).ask(now_ms)
 
     def player(self, now_ms: int, card: Card) -> None:
-        box, ledger, village = self.box, self.box.ledger, _village(self.box)
+        box, ledger, village = self.box, self.box.ledger, village_of(self.box)
         period = schedule.period_at(ledger.settings, box.now(now_ms))
         if not village.steward:
             rule = economy.found
@@ -133,18 +133,20 @@ class Keeper(Unlocked):
         else:
             SiegeOffer(box, self.staff, card).ask(now_ms)
             return
-        self._offer(
-            now_ms, lambda at: rule(ledger.settings, _village(box), card.player, at), card.nickname
+        self.offer(
+            now_ms,
+            lambda at: rule(ledger.settings, village_of(box), card.player, at),
+            card.nickname,
         )
 
     def _result(self, now_ms: int, key: str) -> None:
         box, ledger = self.box, self.box.ledger
         if key == "5":
-            self._offer(now_ms, lambda at: sieges.later(ledger.settings, _village(box), at))
+            self.offer(now_ms, lambda at: sieges.later(ledger.settings, village_of(box), at))
         else:
             outcome = int(key) - 1
-            self._offer(
-                now_ms, lambda at: sieges.decide(ledger.settings, _village(box), at, outcome)
+            self.offer(
+                now_ms, lambda at: sieges.decide(ledger.settings, village_of(box), at, outcome)
             )
 
     def key(self, now_ms: int, key: str) -> None:
@@ -156,72 +158,13 @@ class Keeper(Unlocked):
     def items(self) -> "dict[str, Item]":
         say = self.box.say
         return {
-            "1": (say("Stavba", "Build"), self._build_menu),
-            "4": (say("Obléhání", "Siege"), self._siege_menu),
+            "1": (say("Stavba", "Build"), lambda ms: load("village_menus").build_menu(self, ms)),
+            "4": (say("Obléhání", "Siege"), lambda ms: load("village_menus").siege_menu(self, ms)),
         }
-
-    def _with_card(self, label: str, line: str, rule: "Callable[[Card, int], Outcome]") -> "Item":
-        def offer(now_ms: int, card: Card) -> None:
-            self._offer(now_ms, lambda at: rule(card, at), card.nickname)
-
-        return label, lambda now_ms: self.box.show(now_ms, AskCard(self.box, label, line, offer))
-
-    def _build_menu(self, now_ms: int) -> None:
-        box, ledger = self.box, self.box.ledger
-
-        def building(kind: int) -> "Item":
-            return self._with_card(
-                box.say(*_BUILDINGS[kind]),
-                box.say("Karta majitele", "Owner's card"),
-                lambda card, at: economy.build(
-                    ledger.settings, _village(box), card.player, at, kind
-                ),
-            )
-
-        items = {str(kind + 1): building(kind) for kind in range(len(_BUILDINGS))}
-        items["6"] = (box.say("Výnos", "Output"), self._share_menu)
-        box.show(now_ms, Menu(box, box.say("Stavba", "Build"), items))
-
-    def _share_menu(self, now_ms: int) -> None:
-        box = self.box
-
-        def choice(label: str, to_owners: bool) -> "Item":
-            return self._with_card(
-                label,
-                box.say("Karta správce", "Steward's card"),
-                lambda card, at: economy.share(_village(box), card.player, at, to_owners),
-            )
-
-        items = {
-            "1": choice(box.say("Správci", "To the steward"), False),
-            "2": choice(box.say("Majitelům", "To the owners"), True),
-        }
-        box.show(now_ms, Menu(box, box.say("Výnos budov", "Buildings' output"), items))
-
-    def _siege_menu(self, now_ms: int) -> None:
-        box = self.box
-        if not _village(box).attacker:
-            refuse(box, now_ms, Refusal("no_siege"))
-            return
-
-        def shift(minutes: int) -> "Item":
-            def rule(at: int) -> "Outcome":
-                start = max(_battle_time(box, at), schedule.whole_minute_from(at))
-                return sieges.move(_village(box), at, max(at, start + minutes * 60))
-
-            return f"{minutes:+d} min", lambda now_ms: self._offer(now_ms, rule)
-
-        def cancel(at: int) -> "Outcome":
-            return sieges.cancel(box.ledger.settings, _village(box), at)
-
-        items = {str(index + 1): shift(minutes) for index, minutes in enumerate(_MOVES_MINUTES)}
-        items["6"] = (box.say("Zrušit", "Cancel"), lambda now_ms: self._offer(now_ms, cancel))
-        title = box.say("Bitva: ", "Battle: ") + box.clock_text(_battle_time(box, box.now(now_ms)))
-        box.show(now_ms, Menu(box, title, items))
 
     def screen(self, now_ms: int) -> Screen:
         box, settings = self.box, self.box.ledger.settings
-        if box.ledger.message or not sieges.is_due(settings, _village(box), box.now(now_ms)):
+        if box.ledger.message or not sieges.is_due(settings, village_of(box), box.now(now_ms)):
             return super().screen(now_ms)
         labels = [f"{index + 1} {box.say(*names)}" for index, names in enumerate(_OUTCOMES)]
         lines = ["   ".join(labels[:2]), "   ".join(labels[2:]), f"5 +{settings.later_minutes} min"]
@@ -246,7 +189,7 @@ class Look(Notice):
             super().key(now_ms, key)
 
     def screen(self, now_ms: int) -> Screen:
-        box, card, village = self.box, self._card, _village(self.box)
+        box, card, village = self.box, self._card, village_of(self.box)
         screen = Screen(card.nickname, icon=words.emblem(box, card.player), tag="look")
         screen.lines = [_owner_line(box)]
         screen.footer = box.say("OK = zavolat CP", "OK = call the CP")
@@ -262,7 +205,7 @@ class Look(Notice):
 
 
 def _owner_line(box: "Box") -> str:
-    steward = _village(box).steward
+    steward = village_of(box).steward
     return words.nation(box, steward) if steward else box.say("Neobsazeno", "Unowned")
 
 
@@ -285,12 +228,12 @@ class VillageHome(Home):
         box.show(now_ms, Keeper(box, now_ms, card.number) if card.staff else Look(self, card))
 
     def fill(self, now_ms: int, screen: Screen) -> None:
-        box, village, at = self.box, _village(self.box), self.box.now(now_ms)
+        box, village, at = self.box, village_of(self.box), self.box.now(now_ms)
         screen.icon = words.emblem(box, village.steward) if village.steward else "house"
         screen.lines = [_owner_line(box)]
         period = schedule.period_at(box.ledger.settings, at)
         if village.attacker:
-            battle_at = _battle_time(box, at)
+            battle_at = battle_time(box, at)
             left = max(0, battle_at - at)
             big, small = (left // 3600, left // 60 % 60) if left >= 6000 else divmod(left, 60)
             screen.icon, screen.big = "swords", f"{big}:{small:02d}"

@@ -35,9 +35,11 @@ def test_no_float_can_arise_in_the_firmware():
 
 def test_every_module_is_compiled_and_only_main_is_source():
     files = firmware.compiled()
-    assert len(files) == len(firmware.sources())
+    assert len(files) == len(firmware.sources()) + 1
+    assert files[firmware.ART] == (ROOT / "firmware" / firmware.ART).read_bytes()
     assert files["main.py"] == (ROOT / "firmware" / "main.py").read_bytes()
-    assert {data[:2] for name, data in files.items() if name != "main.py"} == {b"M\x06"}
+    modules = files.keys() - {"main.py", firmware.ART}
+    assert {files[name][:2] for name in modules} == {b"M\x06"}
 
 
 def test_what_micropython_cannot_compile_is_named():
@@ -52,6 +54,7 @@ def run_compacted(micropython, folder, sources, entries, *arguments):
         path = folder / (name.replace(".", "/") + ("/__init__.py" if package else ".py"))
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, "utf-8")
+    (folder / firmware.ART).write_bytes(firmware.art())
     environment = {**os.environ, "MICROPYPATH": f"{folder}:.frozen"}
     run = subprocess.run(
         [micropython, "-X", "heapsize=16M", *arguments],

@@ -7,7 +7,8 @@ from hlaska_sim.contact_sheet import contact_sheet
 
 
 def test_the_boxs_art_is_compiled_from_the_current_drawings():
-    stored = Path(art.__file__).read_text(encoding="utf-8")
+    module = Path(art.__file__)
+    stored = module.read_text(encoding="utf-8"), module.with_suffix(".bin").read_bytes()
     assert stored == compile_art(), "run: python -m hlaska_sim.art"
 
 

@@ -4,15 +4,4 @@ The heap has no room for a game beside a village, so the box restarts into table
 it. Meanwhile neither the journal nor the radio is loaded, so a game can touch neither.
 """
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hlaska_node.box import Box
-    from hlaska_node.pages import Page
-
 TABLE_FILE = "table"  # while it exists, the box starts in table mode
-
-
-def open(box: "Box", now_ms: int, staff: int) -> "Page":
-    from hlaska_node.table.entrance import Entrance
-
-    return Entrance(box)

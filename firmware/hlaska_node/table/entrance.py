@@ -5,6 +5,10 @@ from hlaska_node import link, pages, words
 from hlaska_node.screen import Screen
 from hlaska_node.table import TABLE_FILE
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hlaska_node.box import Box
+
 
 class Entrance(pages.Page):
     def key(self, now_ms: int, key: str) -> None:
@@ -24,3 +28,7 @@ class Entrance(pages.Page):
             lines.append(box.say("Štáb ještě neví vše!", "HQ lacks records!"))
         title = box.say("Stolní hry", "Table games")
         return Screen(title, lines, "die", footer=words.confirm(box), tag="offer:table")
+
+
+def open(box: "Box", now_ms: int, staff: int) -> pages.Page:
+    return Entrance(box)

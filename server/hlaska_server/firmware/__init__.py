@@ -1,4 +1,4 @@
-"""The firmware as it goes on a box: `main.py` as source, and everything else compiled."""
+"""The firmware as it goes on a box: `main.py` as source, the pictures, and all else compiled."""
 
 import functools
 import importlib.util
@@ -11,6 +11,7 @@ from hlaska_server.problem import Problem
 
 # What is called from outside the firmware: at the start, and through the cable.
 ENTRIES = ("main", "hlaska_node.board.desk")
+ART = "hlaska_node/art.bin"
 
 
 def sources() -> dict[str, Path]:
@@ -24,6 +25,10 @@ def sources() -> dict[str, Path]:
         for path in sorted(package.rglob("*.py")):
             found[path.relative_to(package.parent).as_posix()] = path
     return found
+
+
+def art() -> bytes:
+    return sources()["hlaska_node/art.py"].with_suffix(".bin").read_bytes()
 
 
 def module_name(path: str) -> str:
@@ -52,7 +57,7 @@ def compiled() -> dict[str, bytes]:
     """What to put on the box's flash, by path. Compiled modules spare its heap the compiler."""
     texts = {path: source.read_text("utf-8") for path, source in sources().items()}
     small = compact({module_name(path): text for path, text in texts.items()}, ENTRIES)
-    files = {"main.py": texts.pop("main.py").encode()}
+    files = {"main.py": texts.pop("main.py").encode(), ART: art()}
     for path in texts:
         name = module_name(path)
         files[path.removesuffix(".py") + ".mpy"] = compile_module(small[name], name)

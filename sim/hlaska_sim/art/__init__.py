@@ -13,6 +13,7 @@ _HEAD = '''"""Made by `python -m hlaska_sim.art` from the drawings beside that m
 
 A sheet is (names, height, starts, pixels). Picture i spans the columns from starts[i] to
 starts[i + 1], two bytes each, high first. A column is a byte per 8 rows, lowest bit on top.
+Only the letters are worth their room in the heap. Other sheets give their place in art.bin.
 """
 
 # fmt: off
@@ -34,7 +35,7 @@ def _literal(value: str | bytes, step: int) -> str:
     return "".join(f"\n    {part}" for part in parts)
 
 
-def _compile_sheet(name: str) -> str:
+def _compile_sheet(name: str, on_flash: bytearray) -> str:
     pictures = read_sheet(name)
     height = len(next(iter(pictures.values())))
     starts, pixels, columns = bytes(2), b"", 0
@@ -48,12 +49,17 @@ def _compile_sheet(name: str) -> str:
         names = _literal("".join(pictures), 15)
     else:
         names = "\n    (" + "".join(f"\n        {label!r}," for label in pictures) + "\n    )"
-    parts = [names, f"\n    {height}", _literal(starts, 22), _literal(pixels, 22)]
+    parts = [names, f"\n    {height}", _literal(starts, 22)]
+    if name == "letters":
+        parts.append(_literal(pixels, 22))
+    else:
+        parts.append(f"\n    {len(on_flash)}")
+        on_flash += pixels
     return f"{name.upper()} = ({','.join(parts)},\n)\n"
 
 
-def compile_art() -> str:
-    """The text of `hlaska_node/art.py`."""
+def compile_art() -> tuple[str, bytes]:
+    """`hlaska_node/art.py` and `art.bin`."""
     drawn = read_sheet("letters")
     stand_ins = dict(_STAND_INS)
     for letter in map(chr, [*range(0xC0, 0x180), *range(0x218, 0x21C)]):
@@ -62,4 +68,6 @@ def compile_art() -> str:
             stand_ins[letter] = plain
     tables = {"UNDRAWN": "".join(stand_ins), "STAND_INS": "".join(stand_ins.values())}
     tail = "".join(f"{name} = ({_literal(text, 15)}\n)\n" for name, text in tables.items())
-    return _HEAD + "".join(map(_compile_sheet, SHEETS)) + tail
+    on_flash = bytearray()
+    sheets = "".join(_compile_sheet(name, on_flash) for name in SHEETS)
+    return _HEAD + sheets + tail, bytes(on_flash)
