@@ -76,3 +76,35 @@ def test_the_map_counts_the_tasks_and_the_replay_follows_its_slider(served, page
     expect(page.locator("#chart .reign")).to_have_count(2)
     page.get_by_role("slider").press("Home")
     expect(troskov).to_contain_text("Unowned")
+
+
+def test_the_organiser_closes_the_game_by_keyboard(served, page, tmp_path_factory):
+    def press(name):
+        page.get_by_role("button", name=name).press("Enter")
+
+    served.call(served.hq.provision, "troskov")
+    page.on("dialog", lambda question: question.accept())
+    page.goto(f"{served.url}/fleet")
+    page.get_by_label("Text").fill("<b>Go home")
+    press("Send")
+    expect(page.get_by_role("row", name="Troskov")).to_contain_text("on its way<b>Go home")
+    page.get_by_label("Folder").fill(str(stick := tmp_path_factory.mktemp("stick")))
+    press("Back up now")
+    expect(page.locator("#last-backup")).to_have_text("Last backup: 13:10")
+    assert len(list(stick.glob("*.zip"))) == 1
+
+    served.set_time("13:20")
+    page.goto(f"{served.url}/todo")
+    press("Stop them")
+    expect(page.locator("#stopped")).to_contain_text("None from 13:20.")
+    press("Pause the game")
+    expect(page.locator("#pause")).to_have_text("Go on playing")
+    expect(page.locator("#untold")).to_contain_text("Troskov")
+
+    page.goto(f"{served.url}/ending")
+    press("Waive: Troskov")
+    expect(page.locator("#standing")).to_contain_text("No box is awaited")
+    page.goto(f"{served.url}/ending/erase")
+    page.get_by_role("checkbox").press("Space")
+    press("Erase the children's names")
+    expect(page.get_by_role("status")).to_have_text("The game holds no child's nickname.")

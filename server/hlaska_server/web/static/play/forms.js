@@ -102,7 +102,7 @@ export function openCorrection(how, line) {
   for (const group of player.children) group.hidden = group.disabled = how === "name" && group.dataset.nation !== line.nation;
   player.value = line.player ?? line.nation ?? "";
   outcome.value = line.outcome ?? "";
-  reason.value = how === "name" ? t("history.form.name") : "";
+  reason.value = how === "name" ? t("history.form.named") : "";
   setMoment(correction, "at", line.at);
   correction.querySelector("h2").textContent = t(`history.form.${how}`);
   correction.querySelector(".primary").textContent = t("common.confirm");
