@@ -92,7 +92,7 @@ def due(settings: Settings, village: Village, player: int, period: int) -> "tupl
     for index, (mine, resource, output, paid_through) in enumerate(sources):
         periods = min(period - paid_through, settings.carry_periods + 1)  # V4
         if mine and periods > 0 and resource < len(amounts):
-            parts |= 1 << index
+            parts |= village.part(index - 1) if index else 1
             amounts[resource] += periods * output
     return parts, amounts
 

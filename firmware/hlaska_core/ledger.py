@@ -11,6 +11,7 @@ import binascii
 
 from hlaska_core import changes, records
 from hlaska_core.card import Card
+from hlaska_core.recent import Recent
 from hlaska_core.records import Record
 from hlaska_core.refusals import Refusal
 from hlaska_core.settings import NAMES, Settings
@@ -35,10 +36,6 @@ def _untouched(site_kind: str) -> Site:
     return {"town": Site}[site_kind]()
 
 
-def _record(entry: "tuple[int, ...]") -> Record:
-    return records.from_ints(entry[1:])
-
-
 class Ledger:
     def __init__(self, site_kind: str) -> None:
         self.seq = 0
@@ -48,10 +45,10 @@ class Ledger:
         self.blocked: dict[int, int] = {}
         self.message_number = 0
         self.message = ""  # until staff have seen it
-        self._history: list[tuple[int, ...]] = []
+        self.history = Recent()  # the last actions and undos, to be read on the box
         self._base: Site = _untouched(site_kind)
         self._state: Site | None = None
-        self._recent: list[tuple[int, ...]] = []  # each record's number, then its `ints`
+        self._recent = Recent()
         self._holdings_crc: int | None = None
         self._settled = 0  # a state from HQ must be at least as new as this record
 
@@ -62,22 +59,23 @@ class Ledger:
         if kind != records.DAMAGED:
             self.last_at = record.at
         if records.is_action(kind):
-            self._history = self._history[1 - _HISTORY :] + [record.ints()]
-            self._recent.append((self.seq,) + record.ints())
+            self.history.add(0, record, _HISTORY)
+            self._recent.add(self.seq, record)
             self._state = self._state and self._state.after(record)
             if len(self._recent) > _RECENT:
-                self._settle(self._recent[0][0])
+                self._settle_oldest()
         elif kind == records.UNDO:
-            self._history = self._history[1 - _HISTORY :] + [record.ints()]
+            self.history.add(0, record, _HISTORY)
             first = self.seq - record.args[0]
-            self._recent = [e for e in self._recent if not first <= e[0] < first + record.args[1]]
+            end = first + record.args[1]
+            self._recent = Recent(entry for entry in self._recent if not first <= entry[0] < end)
             self._settled = self.seq
             self._state = None
         elif kind == records.CLOCK:
             offset, first = unzigzag(record.args[0]), self.seq - record.args[1]
-            for index, entry in enumerate(self._recent):
-                if entry[0] >= first:
-                    self._recent[index] = entry[:1] + _record(entry).shifted(offset).ints()
+            self._recent = Recent(
+                (s, r.shifted(offset) if s >= first else r) for s, r in self._recent
+            )
             self._state = None
         elif kind == records.CHANGE:
             self.change_number = max(self.change_number, record.args[0])
@@ -87,9 +85,15 @@ class Ledger:
         elif kind == records.SEEN and record.args[0] == self.message_number:
             self.message = ""
 
+    def _settle_oldest(self) -> None:
+        seq, record = self._recent[0]
+        self._recent.drop_oldest()
+        self._base = self._base.after(record)
+        self._settled = max(self._settled, seq)
+
     def _settle(self, through: int) -> None:
         while self._recent and self._recent[0][0] <= through:
-            self._base = self._base.after(_record(self._recent.pop(0)))
+            self._settle_oldest()
         self._settled = max(self._settled, through)
 
     @property
@@ -97,8 +101,8 @@ class Ledger:
         """Folded when first asked for, which spares the work while a journal is being read."""
         if self._state is None:
             self._state = self._base
-            for entry in self._recent:
-                self._state = self._state.after(_record(entry))
+            for _, record in self._recent:
+                self._state = self._state.after(record)
         return self._state
 
     def _change(self, change: "tuple[int, ...]") -> None:
@@ -117,7 +121,7 @@ class Ledger:
         else:
             self._settle(subject)
             self._base = self._base.corrected(values)
-            self._recent = [entry for entry in self._recent if not self._base.has(_record(entry))]
+            self._recent = Recent(entry for entry in self._recent if not self._base.has(entry[1]))
             self._state = None
 
     def can_take(self, change: "tuple[int, ...]") -> bool:
@@ -137,15 +141,11 @@ class Ledger:
     def is_blocked(self, card: Card) -> bool:
         return card.generation < self.blocked.get(card.number, 0)
 
-    def history(self) -> "list[Record]":
-        """The last actions and undos, to be read on the box."""
-        return [records.from_ints(ints) for ints in self._history]
-
     def last_action(self) -> "list[Record]":
         """What an undo would take back: one record, or a group's entries."""
         group: list[Record] = []
-        for entry in reversed(self._recent):
-            seq, record = entry[0], _record(entry)
+        while len(group) < len(self._recent):
+            seq, record = self._recent[-1 - len(group)]
             together = record.kind == records.ENTER and seq == self._recent[-1][0] - len(group)
             if group and not (
                 together and (group[0].kind, group[0].at) == (record.kind, record.at)
@@ -183,12 +183,11 @@ class Ledger:
         put_varints(out, (self.seq, self.last_at, self.change_number, self._settled))
         put_varints(out, (self.message_number,) + records.pack_text(self.message))
         put_varints(out, self._base.ints())
-        put_varints(out, tuple(entry[0] for entry in self._recent))
+        put_varints(out, tuple(seq for seq, _ in self._recent))
         batch = records.Batch()
-        for entry in self._recent:
-            batch.write(out, _record(entry))
-        for ints in self._history:
-            batch.write(out, records.from_ints(ints))
+        for held in (self._recent, self.history):
+            for _, record in held:
+                batch.write(out, record)
         return bytes(out)
 
     def restore(self, snapshot: bytes) -> None:
@@ -204,7 +203,7 @@ class Ledger:
         self._base = self._base.restored(reader.varints())
         seqs = reader.varints()
         batch = records.Batch()
-        self._recent = [(seq,) + batch.read(reader).ints() for seq in seqs]
+        self._recent = Recent((seq, batch.read(reader)) for seq in seqs)
         while reader.more():
-            self._history.append(batch.read(reader).ints())
+            self.history.add(0, batch.read(reader))
         self._state = None

@@ -50,7 +50,7 @@ KINDS = {
     SEEN: ("seen", "message"),
     LOADED: ("loaded", "run epoch change_number"),
     BOOT: ("boot", "..."),  # the cause follows, as text
-    CLOCK: ("clock", "zigzag_offset_s back"),
+    CLOCK: ("clock", "zigzag_offset_s back ..."),  # if in doubt: from and until how far back
     CHANGE: ("change", "change_number what ..."),  # see changes.py
 }
 _TOWN = ("town", "...")
@@ -92,7 +92,6 @@ class Record:
         self.args = args
 
     def ints(self) -> "tuple[int, ...]":
-        """Half the size of the record itself, so whatever a box keeps for long is kept thus."""
         return (self.kind, self.at, self.player, self.staff) + self.args
 
     def __eq__(self, other: object) -> bool:

@@ -1,6 +1,6 @@
 """What every kind of site has in common."""
 
-from hlaska_core import schedule
+from hlaska_core import records, schedule
 from hlaska_core.records import Record
 from hlaska_core.refusals import Refusal
 from hlaska_core.settings import Settings
@@ -29,6 +29,19 @@ class Site:
     def corrected(self, values: "tuple[int, ...]") -> "Site":
         """The state with HQ's correction laid over it."""
         return self.restored(values)
+
+
+def moved(settings: Settings, record: Record, at: int) -> Record:
+    """The same record at its true time. A period that it names moves with it; goods do not."""
+    args, kind = list(record.args), record.kind
+    step = schedule.periods_begun(settings, at) - schedule.periods_begun(settings, record.at)
+    if kind in (records.FOUND, records.OWNER, records.PAYOUT):
+        args[0] = max(0, args[0] + step)
+    elif kind == records.BUILD or (kind == records.PASS and args[1]):
+        args[1] = max(0, args[1] + step)
+    elif kind == records.BATTLE and args[3]:
+        args[3] = max(0, args[3] + step)
+    return Record(kind, max(0, at), record.player, record.staff, tuple(args))
 
 
 def outside_play(settings: Settings, at: int) -> "Refusal | None":

@@ -53,6 +53,17 @@ class Village(Site):
     def restored(self, values: "tuple[int, ...]") -> "Village":
         return Village(values) if len(values) >= _FIELDS else self
 
+    def part(self, index: int) -> int:
+        """That building's bit in a payout; bit 0 is the village's own yield.
+
+        It is "the second farm" rather than "the third building", which stays true when HQ knows
+        of a building that the box does not.
+        """
+        kinds = [max(building[0], FARM - 1) for building in self.buildings[: index + 1]]
+        if kinds[-1] == INFIRMARY:
+            return 0
+        return 1 << (2 * kinds.count(kinds[-1]) - (kinds[-1] != FARM))
+
     def has(self, record: Record) -> bool:
         if record.kind == records.SIEGE:
             return self.last_battle_at > record.at
@@ -92,7 +103,7 @@ def _payout(village: Village, record: Record) -> None:
         village.paid_through = period
         village.collector, village.collected_at = record.player, record.at
     for index, building in enumerate(village.buildings):
-        if parts >> (index + 1) & 1:
+        if parts & village.part(index):
             village.buildings[index] = building[:3] + (max(building[3], period),)
 
 

@@ -15,7 +15,7 @@ from hlaska_core.wire import zigzag
 from hlaska_node.journal import Journal
 from hlaska_node.notes import Notes
 from hlaska_node.pace import NEVER, URGENT_PAYLOAD, Pace
-from hlaska_node.timekeeper import Timekeeper, first_affected
+from hlaska_node.timekeeper import Timekeeper, affected
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -232,15 +232,15 @@ class Link:
             return
         if self._time.known and (not news.sure_of_time or trip_ms > _TIMING_TRIP_MS):
             return
-        first = 0
-        if self._time.known:
-            first = first_affected(self._journal.read(max(1, self._notes.time_checked)), offset_s)
-        if self.step_clock(now_ms, offset_s, first, 0) and news.sure_of_time:
+        unchecked = self._journal.read(max(1, self._notes.time_checked))
+        spoilt = affected(unchecked, offset_s) if self._time.known else []
+        if self.step_clock(now_ms, offset_s, spoilt, 0) and news.sure_of_time:
             self._notes.time_checked = self._ledger.seq
 
-    def step_clock(self, now_ms: int, offset_s: int, first: int, staff: int) -> bool:
-        """Journals the correction, then makes it. Records from `first` on move with it."""
-        args = (zigzag(offset_s), self._ledger.seq + 1 - first if first else 0)
+    def step_clock(self, now_ms: int, offset_s: int, spoilt: "list[int]", staff: int) -> bool:
+        """Journals the correction, then makes it. `spoilt` is what `affected` gives."""
+        backs = [self._ledger.seq + 1 - seq for seq in spoilt]
+        args = tuple([zigzag(offset_s)] + (backs or [0]))
         at = self._time.now(now_ms) + offset_s
         if not self.record(now_ms, [Record(records.CLOCK, at, 0, staff, args)]):
             return False

@@ -43,7 +43,7 @@ class SetTime(Page):
             self._at = self._days[self._day() % len(self._days)][0]
         elif key != "ok":
             super().key(now_ms, key)
-        elif box.link.step_clock(now_ms, self._at - box.now(now_ms), 0, self._staff):
+        elif box.link.step_clock(now_ms, self._at - box.now(now_ms), [], self._staff):
             box.beep("yes")
             box.go_home(now_ms)
         else:

@@ -55,18 +55,22 @@ class Timekeeper:
         return 0
 
 
-def first_affected(unchecked: "Iterator[tuple[int, Record]]", offset_s: int) -> int:
-    """The first record that a clock which is `offset_s` slow has spoilt; 0 for none.
+def affected(unchecked: "Iterator[tuple[int, Record]]", offset_s: int) -> "list[int]":
+    """The first record that a clock which is `offset_s` slow has spoilt; empty for none.
 
     `unchecked` starts with the last record known to be right. The error began at a start of the
-    box or when staff set the time. Of those, take one where time ran backwards, else the one after
-    the longest gap, but never one that the correction would put out of order.
+    box or when staff set the time, and not where the correction would put records out of order.
+    Time that ran backwards settles it. Otherwise the longest gap is a guess, and the first and the
+    last possible beginning follow, for HQ to flag what lies between.
     """
     best = (False, -1, 0)
-    previous_at = 0
+    previous_at = first = last = 0
     for seq, record in unchecked:
         gap = record.at - previous_at
         if previous_at and record.kind in (records.BOOT, records.CLOCK) and gap + offset_s >= -2:
             best = max(best, (gap < 0, abs(gap), seq))
+            first, last = first or seq, seq
         previous_at = record.at or previous_at
-    return best[2]
+    if best[0] or first == last:
+        return [best[2]] if first else []
+    return [best[2], first, last]

@@ -70,6 +70,9 @@ class Entries:
     def _append_entry(
         self, site: int, record: Record, note: dict[str, Any], key: str | None
     ) -> int:
+        near = twins.nearby(self.store.game.story(site).timeline, record.kind, record.at)
+        if voided := [other.id for other in near if other.void]:
+            note = note | {"apart": voided}
         return self.store.append(game.ENTRY, {"site": site, "record": record.ints()} | note, key)
 
     def enter(
@@ -105,9 +108,6 @@ class Entries:
                 )
                 if isinstance(made, Refusal):
                     raise Refused(made)
-                near = twins.nearby(story.timeline, made.kind, made.at) if override else ()
-                if struck := [other.id for other in near if other.void or other.undone]:
-                    note["apart"] = struck
                 row = self._append_entry(number, made, note, key)
         return self._entered(row)
 

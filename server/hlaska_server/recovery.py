@@ -81,7 +81,7 @@ def confirm(store: GameStore, fleet: Fleet, keep_boxes: bool, by: str) -> None:
         # Where boxes disagree, the one that was told last wins.
         for journal in sorted(serving, key=lambda journal: journal.ledger.change_number):
             for change in fleet.lacking(journal, now):
-                if not would_undo(journal, change, restored):
+                if not would_undo(store.game, journal, change, restored):
                     continue
                 if change[0] == changes.SETTING:
                     _adopt_setting(setup, journal, NAMES[change[1]], patch, controls)

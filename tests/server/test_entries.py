@@ -234,3 +234,41 @@ def test_a_message_is_delivered_and_then_seen(stage):
     assert (message["delivered"], message["seen"]) == (True, False)
     state = play(stage, "tap village-9 staff-3", "key village-9 ok")
     assert state["boxes"]["village-9"]["message"]["seen"]
+
+
+@pytest.mark.parametrize("struck_out_by", ["box", "hq"])
+def test_an_entry_made_after_its_twin_was_struck_out_counts(stage, struck_out_by):
+    hq = stage.forest.hq
+    play(stage, "payout troskov elves-1", *(["undo troskov"] if struck_out_by == "box" else []))
+    if struck_out_by == "hq":
+        hq.amend(hq.feed()[0]["id"], void=True, reason="Nothing was handed over")
+    state = play(stage, "hq payout troskov elves-2")
+    assert [payout["to"] for payout in state["villages"]["troskov"]["payouts"]] == ["elves-2"]
+    assert stage.act("payout troskov elves-3")["reason"] == "collected"
+
+
+def test_a_box_can_undo_what_hq_had_by_voice_and_sent_back_to_it(stage):
+    play(stage, "deaf troskov", "siege troskov humans-1", 60, "hq siege troskov humans-1")
+    play(stage, "hear troskov", "hq build troskov farm elves-1", "off troskov", "on troskov")
+    state = play(stage, "undo troskov", 30, "hq undo troskov")
+    troskov = state["villages"]["troskov"]
+    assert (troskov["siege"], len(troskov["buildings"]), troskov["nation"]) == (None, 1, "elves")
+    assert not village(stage).attacker
+
+
+def test_v5_a_payout_names_its_buildings_even_if_hq_knows_of_another(stage):
+    play(
+        stage, "deaf troskov", "hq build troskov sawmill elves-1", 60, "build troskov farm elves-1"
+    )
+    state = play(stage, 5400, "payout troskov elves-1", "hear troskov", 150)
+    assert state["conflicts"] == []
+    assert stage.act("payout troskov elves-1")["result"] == {"wood": 4}
+
+
+def test_d5_the_caver_waits_for_a_box_that_went_on_after_it_was_read(stage):
+    play(stage, "deaf crypt", "cable crypt", 60, "enter crypt arnor-1", "pass crypt arnor-1")
+    assert play(stage, "swap crypt", 60, "enter cave elves-1", "pass cave elves-1", 400)["caver"][
+        "provisional"
+    ]
+    caver = play(stage, "cable crypt")["caver"]
+    assert (caver["player"], caver["provisional"]) == ("arnor-1", False)

@@ -211,3 +211,27 @@ def test_what_another_process_adds_reaches_a_running_hq_and_its_boxes(stage):
     act(stage, 120)
     stage.forest.boxes["village-9"].tap(*old_card)
     assert stage.forest.boxes["village-9"].screen().tag == "refused:blocked"
+
+
+def test_a_clock_correction_moves_a_payout_into_its_true_period(stage):
+    act(stage, 2100, "deaf troskov", "off troskov", "clock troskov +3600", "on troskov")
+    act(stage, "payout troskov elves-1", 60, "hq payout troskov elves-1", "hear troskov")
+    state = act(stage, 3600)
+    assert [payout["period"] for payout in state["villages"]["troskov"]["payouts"]] == [2]
+    assert state["conflicts"] == []
+    assert stage.act("payout troskov elves-1")["result"] == {"wood": 4}
+
+
+def test_a_time_that_the_box_can_only_guess_is_a_conflict_until_a_person_gives_it(stage):
+    act(stage, 300, "deaf troskov", "off troskov", 1200, "on troskov", "siege troskov humans-1")
+    true_time = stage.forest.hq.now()
+    act(stage, 900, "off troskov", "clock troskov -600", "on troskov", "hear troskov")
+    (conflict,) = act(stage, 600)["conflicts"]
+    assert (conflict["kind"], conflict["why"]) == ("siege", "time_unsure")
+    stage.forest.hq.amend(conflict["id"], at=true_time, reason="The CP noted it")
+    assert act(stage, 60)["conflicts"] == [] and checkers.boxes_agree_with_hq(stage) == []
+
+
+def test_a_restored_hq_holds_nothing_back_once_it_knows_all_that_a_spare_was_told(stage):
+    act(stage, "swap troskov", 60, "wipe", "cable troskov", 900, "hq siege troskov humans-1", 60)
+    assert stage.act("siege troskov arnor-1")["reason"] == "besieged"

@@ -158,6 +158,8 @@ def flash(
         for name in (identity.FILE, identity.LOAD_FILE, store.table_file):
             if store.path(name) in held:
                 console.remove(store.path(name))
+        if before and before.box in hq.game.journals:
+            hq.fleet.retire(before.box)
         _install(console, terminal)
         clock_set = _set_clock(hq, console)
         if clock_set:

@@ -8,6 +8,7 @@ from hlaska_core.ledger import SITES
 from hlaska_core.players import nation_of
 from hlaska_core.records import Record
 from hlaska_core.settings import Settings
+from hlaska_core.site import moved
 from hlaska_server import patches, timetable
 from hlaska_server.game.happening import Happening
 from hlaska_server.game.journal import JournalCopy
@@ -210,18 +211,21 @@ class Game:
 
     def _amend(self, happening: Happening) -> None:
         """Derives its record from the original. A person's word on the time beats the box's."""
-        record = happening.original
-        if happening.box and (offset := self.journals[happening.box].clock_offset(happening.seq)):
-            record = record.shifted(offset)
+        record, settings = happening.original, happening.settings
+        if happening.box:
+            journal = self.journals[happening.box]
+            happening.unsure = journal.is_unsure(happening.seq)
+            if offset := journal.clock_offset(happening.seq):
+                record = moved(settings, record, record.at + offset)
         if self._amendments:
             happening.amendments = self._amendments.get(happening.id, ())
         for amendment in happening.amendments:
             happening.void = amendment.get("void", happening.void)
-            record = Record(
-                record.kind,
-                amendment.get("at", record.at),
+            if "at" in amendment:
+                record, happening.unsure = moved(settings, record, amendment["at"]), False
+            player, args = (
                 amendment.get("player", record.player),
-                record.staff,
-                tuple(amendment.get("args", record.args)),
+                amendment.get("args", record.args),
             )
+            record = Record(record.kind, record.at, player, record.staff, tuple(args))
         happening.record = record

@@ -27,7 +27,8 @@ class Happening:
         "site",
         "stored_at",
         "twin",
-        "undone",
+        "undone_after_s",
+        "unsure",
         "void",
     )
 
@@ -50,7 +51,8 @@ class Happening:
         self.stored_at = stored_at
         self.note = note  # an entry's reason, author, override and key
         self.amendments: tuple[dict[str, Any], ...] = ()
-        self.undone = False  # on the box
+        self.undone_after_s: int | None = None  # on the box
+        self.unsure = False  # the box could not tell whether its clock was wrong by then
         self.void = False  # at HQ
         self.ahead = False  # records before it are still on their way
 
@@ -63,6 +65,10 @@ class Happening:
     @property
     def id(self) -> str:
         return f"{self.box:08x}-{self.seq}" if self.box else f"hq-{self.seq}"
+
+    @property
+    def undone(self) -> bool:
+        return self.undone_after_s is not None
 
     def place(self) -> Order:
         """By time, never by arrival."""

@@ -30,7 +30,8 @@ class JournalCopy:
         self.restarts: list[tuple[int, str]] = []  # when and why, for those with a cause
         self.changed: dict[Subject, tuple[int, int]] = {}  # the last change's record and number
         self.corrected: tuple[int, tuple[int, ...]] | None = None  # when, and the state it gave
-        self._undone: list[range] = []
+        self._undone: list[tuple[range, int]] = []  # which records, and when by the box's clock
+        self._doubts: list[range] = []
         self._clock_steps: list[tuple[range, int]] = []
 
     @property
@@ -45,6 +46,14 @@ class JournalCopy:
     def clock_offset(self, seq: int) -> int:
         return sum(offset for reach, offset in self._clock_steps if seq in reach)
 
+    def is_unsure(self, seq: int) -> bool:
+        return any(seq in reach for reach in self._doubts)
+
+    def _note_undo(self, happening: Happening) -> None:
+        times = [at for reach, at in self._undone if happening.seq in reach]
+        if times:
+            happening.undone_after_s = max(0, min(times) - happening.original.at)
+
     def _within(self, reach: range) -> list[Happening]:
         seqs = reach if len(reach) < len(self.happenings) else self.happenings
         return [self.happenings[seq] for seq in seqs if seq in reach and seq in self.happenings]
@@ -57,22 +66,24 @@ class JournalCopy:
         revised: list[Happening] = []
         if record.kind == records.UNDO:
             first = seq - record.args[0]
-            self._undone.append(range(first, min(seq, first + record.args[1])))
-            revised = self._within(self._undone[-1])
+            self._undone.append((range(first, min(seq, first + record.args[1])), record.at))
+            revised = self._within(self._undone[-1][0])
             for happening in revised:
-                happening.undone = True
+                self._note_undo(happening)
         elif record.kind == records.CLOCK and record.args[1]:
             reach = range(seq - record.args[1], seq)
             self._clock_steps.append((reach, unzigzag(record.args[0])))
+            if len(record.args) == 4:
+                self._doubts.append(range(seq - record.args[2], seq - record.args[3]))
+                reach = range(min(reach.start, self._doubts[-1].start), seq)
             revised = self._within(reach)
 
         new = None
         if records.is_action(record.kind) or record.kind in (records.UNDO, records.CALL):
             new = Happening(self.site, self.box, seq, record, self.ledger.settings, stored_at)
             new.ahead = seq > self.have + 1
-            # An undo can have arrived first only by travelling ahead.
-            if len(self.records) - 1 > self.have:
-                new.undone = any(seq in reach for reach in self._undone)
+            if len(self.records) - 1 > self.have:  # its undo may have travelled ahead
+                self._note_undo(new)
             self.happenings[seq] = new
 
         while following := self.records.get(self.have + 1):

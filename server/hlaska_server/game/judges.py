@@ -41,7 +41,7 @@ class VillageJudge:
                 return _refusal(economy.found(settings, state, player, at))
             case records.PAYOUT:
                 due = economy.payout(settings, state, player, at)
-                if isinstance(due, Record) and record.args[1] & ~due.args[1] & 1:
+                if isinstance(due, Record) and record.args[1] & ~due.args[1]:
                     return Refusal("collected")
                 return _refusal(due)
             case records.BUILD:

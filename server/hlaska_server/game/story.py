@@ -24,6 +24,12 @@ _RESULTS_DIFFER = Refusal(
 )
 
 
+_TIME_UNSURE = Refusal(
+    "time_unsure",
+    words=("", "Hodiny krabičky šly možná špatně", "The box's clock may have been wrong"),
+)
+
+
 def _insert(happenings: list[Happening], happening: Happening) -> int:
     index = len(happenings)
     if index and happenings[-1].order > happening.order:
@@ -132,6 +138,8 @@ class Story:
                 # Held, militia and no-show all leave the owner, so only a capture can differ.
                 differ = bool(record.args[0]) != bool(twin.record.args[0])
                 happening.refusal = _RESULTS_DIFFER if differ else happening.refusal
+            if happening.unsure:
+                happening.refusal = happening.refusal or _TIME_UNSURE
             if happening.refusal:
                 self._refused.add(happening)
             else:

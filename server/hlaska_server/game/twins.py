@@ -65,14 +65,7 @@ class Pairing:
         while self._stale:
             entry = self._stale.pop()
             near = () if entry.void else nearby(self._timeline, entry.record.kind, entry.record.at)
-            # An override is a happening of its own beside what had been struck out before it.
-            apart = (entry.note or {}).get("apart", ())
-            self._candidates[entry] = [
-                h
-                for h in near
-                if are_twins(entry.record, h.record)
-                and not ((h.void or h.undone) and h.id in apart)
-            ]
+            self._candidates[entry] = [h for h in near if _may_pair(entry, h)]
         old, self._twins = self._twins, self._pair()
         changed = [h for h in old.keys() | self._twins.keys() if h.twin is not self._twins.get(h)]
         for happening in changed:
@@ -93,6 +86,16 @@ class Pairing:
             if entry not in twins and record not in twins:
                 twins[entry], twins[record] = record, entry
         return twins
+
+
+def _may_pair(entry: Happening, record: Happening) -> bool:
+    """What was done again after its first account had been struck out is a happening of its own."""
+    after_s = record.undone_after_s
+    if after_s is not None and entry.record.at >= record.record.at + after_s:
+        return False
+    if record.void and record.id in (entry.note or {}).get("apart", ()):
+        return False
+    return are_twins(entry.record, record.record)
 
 
 def _rank(entry: Happening, record: Happening) -> tuple[bool, int, Order, Order]:

@@ -9,6 +9,7 @@ class Contact:
 
     heard_at: int = 0
     cabled_at: int = 0
+    retired: bool = False
     complete_at: int = 0  # HQ had all of the box's records then
     epoch: int = 0  # in which the box last went on from where HQ's copy ends
     gateway: str = ""

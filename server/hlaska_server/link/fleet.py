@@ -1,6 +1,7 @@
 """The boxes as HQ knows them: which one serves each site, and how things stand with it."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from itertools import pairwise
 from typing import Any
 
 from hlaska_core import changes, report
@@ -10,6 +11,7 @@ from hlaska_server.link.contact import Contact
 from hlaska_server.link.wanted import Change
 from hlaska_server.store import GameStore
 
+RETIRED = "retired"  # the kind of row
 _FUTURE_S = 120
 
 
@@ -71,7 +73,7 @@ class Fleet:
             change
             for change in self.lacking(journal, now)
             if change[0] != changes.MESSAGE
-            and (not caught_up or wanted.would_undo(journal, change, restored))
+            and (not caught_up or wanted.would_undo(self._store.game, journal, change, restored))
         ]
 
     def to_send(self, journal: JournalCopy, now: int) -> list[Change]:
@@ -83,8 +85,23 @@ class Fleet:
 
     def unread(self, journals: list[JournalCopy]) -> list[JournalCopy]:
         """The site's earlier boxes that may still hold records."""
-        contacts = [(journal, self.contact(journal.box)) for journal in journals[:-1]]
-        return [journal for journal, contact in contacts if contact.cabled_at < contact.heard_at]
+        found = []
+        for journal, successor in pairwise(journals):
+            contact = self.contact(journal.box)
+            # One that was never heard never left the desk, unless HQ has forgotten hearing it.
+            hung = contact.heard_at or contact.epoch != self._store.run.epoch
+            read = contact.retired or contact.cabled_at >= max(
+                contact.heard_at, successor.loaded_at
+            )
+            if hung and not read:
+                found.append(journal)
+        return found
+
+    def retire(self, box: int) -> None:
+        """It has been read by cable and has lost its settings there, so it will record no more."""
+        with self._store.writing():
+            self.save(box, replace(self.contact(box), retired=True))
+            self._store.append(RETIRED, {"box": box})
 
     def complete_through(self, journals: list[JournalCopy]) -> int:
         """Until when HQ has all the records of a site."""

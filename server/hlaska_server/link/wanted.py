@@ -83,7 +83,13 @@ def lacking(game: Game, journal: JournalCopy, now: int, astray_since: int = 0) -
     return found
 
 
-def would_undo(journal: JournalCopy, change: Change, restored: Restore) -> bool:
+def would_undo(game: Game, journal: JournalCopy, change: Change, restored: Restore) -> bool:
     """Whether the box was told about that same thing by the HQ that knew more than this one."""
     _, number = journal.changed.get(subject_of(change, journal.site_kind), (0, 0))
-    return restored.has_lost(number)
+    if not restored.has_lost(number):
+        return False
+    if change[0] != changes.STATE or journal.site_kind != "village" or not journal.corrected:
+        return True
+    # No loss after all, if the records that have come back lead to the state that it was told.
+    at, told = journal.corrected
+    return bool(game.story(journal.site).state(at=at).ints() != told)

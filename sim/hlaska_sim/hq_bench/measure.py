@@ -23,7 +23,7 @@ from hlaska_sim.live_bench.reporter import Reporter
 
 SMALL, LARGE = 5_000, 50_000
 PAGES = 100
-_MAP_VIEWS = "/api/stream?view=map&view=feed&view=town-pins"  # what the live map watches
+_MAP_VIEWS = "/api/stream?view=map&view=feed&view=town-pins&view=glance"  # the live map's
 _PAUSE_S = 0.3
 _WAIT_S = 20
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from hlaska_core import records, schedule
 from hlaska_core.records import Record
+from hlaska_core.site import TWIN_S
 from hlaska_core.village import BUILDINGS, OUTCOMES
 from hlaska_server.entries import Refused
 from hlaska_server.hq import Hq
@@ -130,7 +131,10 @@ def _enter(verb: str, forest: Forest, site: str, player: str | None = None, **mo
 
 def _undo_at_hq(forest: Forest, site: str) -> None:
     def void_last(hq: Hq) -> None:
-        counted = hq.game.story(hq.game.site_number(site)).counted()
+        story = hq.game.story(hq.game.site_number(site))
+        counted, last = story.counted(), story.timeline[-1:]
+        if last and last[0].record.kind == records.UNDO and hq.now() - last[0].record.at <= TWIN_S:
+            return  # the box's own undo, told again by voice
         if not counted:
             raise Declined("nothing_to_undo")
         hq.amend(counted[-1].id, void=True, by="play", reason="undone")
