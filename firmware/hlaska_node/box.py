@@ -58,7 +58,7 @@ class Box:
         self.ledger = self._journal.ledger
         notes = self._notes = Notes(store, me.box, self.modem.duty_percent, now_ms)
         if not self.ledger.seq:
-            self._load(now_ms)
+            load("first_start").take_load(self, self._journal, notes, now_ms)
         self.time = Timekeeper(clock, now_ms, self.ledger.last_at)
         pace = Pace(self.ledger, self.modem, self.random_below, now_ms)
         self.link = Link(me, self._journal, self.time, notes, pace, now_ms)
@@ -85,23 +85,6 @@ class Box:
         self.home: pages.Page = load(me.kind, True).home(self)
         self.page: pages.Page = self.home
         self._touched_ms = now_ms
-
-    def _load(self, now_ms: int) -> None:
-        """The first start after the cable: journal the site and state that HQ gave us."""
-        try:
-            given = records.decode(self.store.read(identity.LOAD_FILE))
-        except ValueError:
-            given = []
-        if not given or given[0].kind != records.LOADED or given[0].args[0] != self.identity.run:
-            raise NotLoaded("load.bin is missing or damaged")
-        if not self._journal.append(given):
-            raise NotLoaded("the journal cannot be written")
-        # HQ stored these records when it made them.
-        self._notes.epoch = given[0].args[1]
-        self._notes.acked = self._notes.time_checked = self.ledger.seq
-        self._notes.save(now_ms)
-        # If the journal were ever lost, loading it again would use its numbers a second time.
-        self.store.remove(identity.LOAD_FILE)
 
     # For pages.
 

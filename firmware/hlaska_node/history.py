@@ -17,14 +17,17 @@ class History(Page):
         self._skip = 0
 
     def key(self, now_ms: int, key: str) -> None:
-        if key == "ok" and self._skip + _ROWS < len(self.box.ledger.history()):
+        if key == "ok" and self._skip + _ROWS < len(self.box.ledger.history):
             self._skip += _ROWS
         elif key in ("ok", "back"):
             self.box.go_home(now_ms)
 
     def screen(self, now_ms: int) -> Screen:
-        box = self.box
-        newest_first = list(reversed(box.ledger.history()))[self._skip : self._skip + _ROWS]
+        box, history = self.box, self.box.ledger.history
+        newest_first = [
+            history[-1 - back][1]
+            for back in range(self._skip, min(self._skip + _ROWS, len(history)))
+        ]
         lines = [
             f"{box.clock_text(record.at)} {words.action(box, record)[1]}"
             + (f" #{record.player >> 3}" if record.player >> 3 else "")

@@ -12,18 +12,20 @@ import binascii
 
 from hlaska_core import records
 from hlaska_core.ledger import Ledger
+from hlaska_core.recent import Recent
 from hlaska_core.records import Record
 from hlaska_core.wire import put_fixed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterable, Iterator
 
     from hlaska_node.store import Store
 
 _MARK = 0xA1  # the low half is the format's version
 _HEAD_BYTES = 5  # mark, length, number
 _SHORTEST_ENTRY = _HEAD_BYTES + 6 + 4
+_LONGEST_ENTRY = _HEAD_BYTES + 255 + 4
 _FILE_RECORDS = 128  # they fit one flash block
 _TAIL = 12
 _PREFIX = "journal-"
@@ -42,18 +44,30 @@ def entry(seq: int, record: Record) -> bytes:
     return _checked(bytes(out) + body)
 
 
-def scan(data: bytes, first: int, wanted_from: int = 0) -> "Iterator[tuple[int, Record]]":
-    """(number, record) for each entry of one file, from the number `wanted_from` on."""
+def scan(
+    pieces: "Iterable[bytes]", first: int, wanted_from: int = 0
+) -> "Iterator[tuple[int, Record]]":
+    """(number, record) for each entry of one file, from `wanted_from` on."""
+    coming = iter(pieces)
+    data = b""
     seq = first
-    position = good_end = 0
-    while position + _HEAD_BYTES < len(data):
+    position = good_end = size = 0
+    while True:
+        if len(data) - position < _LONGEST_ENTRY:
+            for piece in coming:
+                data = data[position:] + piece
+                position, good_end, size = 0, good_end - position, size + len(piece)
+                if len(data) >= _LONGEST_ENTRY:
+                    break
+        if position + _HEAD_BYTES >= len(data):
+            break
         end = position + _HEAD_BYTES + data[position + 1] + 4
         if data[position] != _MARK or _checked(data[position : end - 4]) != data[position:end]:
             position += 1
             continue
         found = int.from_bytes(data[position + 2 : position + _HEAD_BYTES], "little")
         # A checksum can be right by chance; no file skips more numbers than it has bytes.
-        if seq <= found <= first + _FILE_RECORDS + len(data):
+        if seq <= found <= first + _FILE_RECORDS + size:
             for lost in range(max(seq, wanted_from), found):
                 yield lost, _DAMAGED
             if found >= wanted_from:
@@ -90,8 +104,11 @@ def _file_name(box: int, first: int) -> str:
     return f"{_PREFIX}{box:08x}-{first:06d}"
 
 
-def read(
-    store: "Store", box: int, firsts: "list[int]", wanted_from: int = 1
+def _read(
+    pieces_of: "Callable[[str], Iterable[bytes]]",
+    box: int,
+    firsts: "list[int]",
+    wanted_from: int = 1,
 ) -> "Iterator[tuple[int, Record]]":
     """Every record from that number on, with no number left out."""
     seq = wanted_from
@@ -102,7 +119,7 @@ def read(
         while seq < first:
             yield seq, _DAMAGED
             seq += 1
-        for found, record in scan(store.read(_file_name(box, first)), first, seq):
+        for found, record in scan(pieces_of(_file_name(box, first)), first, seq):
             if found < end:
                 yield found, record
                 seq = found + 1
@@ -111,7 +128,7 @@ def read(
 def read_all(store: "Store") -> "dict[int, list[Record]]":
     """Every journal in the store, by box id. For reading a box by cable."""
     return {
-        box: [record for _, record in read(store, box, firsts)]
+        box: [record for _, record in _read(lambda name: [store.read(name)], box, firsts)]
         for box, firsts in files(store).items()
     }
 
@@ -124,7 +141,7 @@ class Journal:
         self._box = box
         self._checkpoint = f"ledger-{box:08x}"
         self._firsts = files(store).get(box, [1])
-        self._tail: list[tuple[int, ...]] = []
+        self._tail = Recent()
         self.ledger = Ledger(site_kind)
         saved = store.read(self._checkpoint)
         if saved[:1] == bytes([_MARK]) and _checked(saved[:-4]) == saved:
@@ -132,19 +149,19 @@ class Journal:
         self._catch_up()
 
     def _catch_up(self) -> None:
-        for _, record in read(self._store, self._box, self._firsts, self.ledger.seq + 1):
+        for _, record in _read(self._store.pieces, self._box, self._firsts, self.ledger.seq + 1):
             self._take(record)
 
     def _take(self, record: Record) -> None:
         self.ledger.take(record)
-        self._tail = self._tail[1 - _TAIL :] + [record.ints()]
+        self._tail.add(self.ledger.seq, record, _TAIL)
 
     def read(self, first: int) -> "Iterator[tuple[int, Record]]":
         """Most reports need only the last few records, and get them without a look at the flash."""
         count = self.ledger.seq + 1 - first
         if count > len(self._tail):
-            return read(self._store, self._box, self._firsts, first)
-        return enumerate(map(records.from_ints, self._tail[len(self._tail) - count :]), first)
+            return _read(self._store.pieces, self._box, self._firsts, first)
+        return (self._tail[back] for back in range(-count, 0))
 
     def append(self, batch: "list[Record]") -> bool:
         """Whether the records are on flash. They go in one write."""

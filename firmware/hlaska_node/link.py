@@ -11,7 +11,7 @@ from hlaska_core.bulletin import Bulletin
 from hlaska_core.identity import Identity
 from hlaska_core.records import Record
 from hlaska_core.report import Report, Status
-from hlaska_core.wire import zigzag
+from hlaska_core.wire import put_varints, zigzag
 from hlaska_node.journal import Journal
 from hlaska_node.notes import Notes
 from hlaska_node.pace import NEVER, URGENT_PAYLOAD, Pace
@@ -36,6 +36,13 @@ _NOT_SENT_MS = 45_000
 _NOT_SENT_BUSY_MS = 200_000
 
 KNOWN, SENDING, NOT_SENT = "known", "sending", "not_sent"
+
+
+def _packed(change: "tuple[int, ...]") -> bytearray:
+    """A message from HQ takes a fifth of the heap this way."""
+    out = bytearray()
+    put_varints(out, change)
+    return out
 
 
 class Link:
@@ -63,7 +70,7 @@ class Link:
         self._awaited: list[tuple[int, int]] = []  # (number, since) of other actions
         self._sent_through = 0
         self._sent: list[tuple[int, int]] = []  # (packet id, when) of the last reports
-        self._taken: list[tuple[int, tuple[int, ...]]] = []  # changes that HQ may not know we have
+        self._taken: list[tuple[int, bytearray]] = []  # changes that HQ may not know we have
         self._ask = False
         self._asked_ms = -NEVER
         self._status_ms = now_ms
@@ -278,7 +285,7 @@ class Link:
 
     def _is_repeat(self, change: "tuple[int, ...]", addressed: bool) -> bool:
         """A change addressed to us is journalled even if we hold it: HQ's twin of us does not."""
-        just_taken = any(change == taken for _, taken in self._taken)
+        just_taken = any(_packed(change) == taken for _, taken in self._taken)
         if change[0] in (changes.SETTING, changes.BLOCK):
             return self._ledger.holds(change) and (just_taken or not addressed)
         return just_taken
@@ -293,4 +300,4 @@ class Link:
             if not ledger.can_take(change) or self._is_repeat(change, bool(box)):
                 continue
             if self.record(now_ms, [changes.record_of(change, number, self._time.now(now_ms))]):
-                self._taken = self._taken[1 - _BATCH :] + [(ledger.seq, change)]
+                self._taken = self._taken[1 - _BATCH :] + [(ledger.seq, _packed(change))]

@@ -28,7 +28,7 @@ class Notes:
             saved = json.loads(store.read(_FILE))
             if saved["format"] == _FORMAT:
                 # The duty cycle belongs to the radio, whichever box it is loaded as.
-                self.duty.resume(now_ms, [[int(age), int(ms)] for age, ms in saved["air"]])
+                self.duty.resume(now_ms, [(int(age), int(ms)) for age, ms in saved["air"]])
                 if saved["box"] == box:
                     self.epoch, self.acked, self.time_checked, self.hops = map(int, saved["link"])
         except (ValueError, KeyError, TypeError, OSError):
@@ -37,7 +37,7 @@ class Notes:
     def save(self, now_ms: int) -> None:
         air = self.duty.saved(now_ms)
         if self._prepaid_ms:
-            air.append([0, self._prepaid_ms])
+            air.append((0, self._prepaid_ms))
         link = [self.epoch, self.acked, self.time_checked, self.hops]
         text = json.dumps({"format": _FORMAT, "box": self._box, "link": link, "air": air})
         try:

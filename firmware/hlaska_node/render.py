@@ -175,9 +175,11 @@ def _draw(pixels: bytearray, screen: Screen) -> bool:
     return whole and complete
 
 
-def render(screen: Screen) -> bytearray:
-    """1,024 bytes in the SSD1306's order."""
-    pixels = bytearray(WIDTH * HEIGHT // 8)
+def render(screen: Screen, pixels: "bytearray | None" = None) -> bytearray:
+    """1,024 bytes in the SSD1306's order; in `pixels`, if they are given."""
+    pixels = pixels or bytearray(WIDTH * HEIGHT // 8)
+    for at in range(len(pixels)):
+        pixels[at] = 0
     _draw(pixels, screen)
     return pixels
 

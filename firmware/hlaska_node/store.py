@@ -5,15 +5,20 @@ import os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
     from typing import Protocol
 
     class Store(Protocol):
         def read(self, name: str) -> bytes: ...
+        def pieces(self, name: str) -> "Iterable[bytes]": ...
         def append(self, name: str, data: bytes) -> None: ...
         def write(self, name: str, data: bytes) -> None: ...
         def remove(self, name: str) -> None: ...
         def names(self) -> "list[str]": ...
         def free_bytes(self) -> int: ...
+
+
+_PIECE_BYTES = 64
 
 
 class FileStore:
@@ -31,13 +36,20 @@ class FileStore:
 
     def read(self, name: str) -> bytes:
         """Empty if there is no such file."""
+        return b"".join(self.pieces(name))
+
+    def pieces(self, name: str) -> "Iterable[bytes]":
+        """A heap that has run for hours has no gap for a whole journal file.
+
+        If the reader stops early, the collector closes the file.
+        """
         try:
             with open(self._path(name), "rb") as file:
-                return file.read()
+                while piece := file.read(_PIECE_BYTES):
+                    yield piece
         except OSError as error:
-            if error.errno == errno.ENOENT:
-                return b""
-            raise
+            if error.errno != errno.ENOENT:
+                raise
 
     def append(self, name: str, data: bytes) -> None:
         with open(self._path(name), "ab") as file:

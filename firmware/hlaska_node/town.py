@@ -55,7 +55,7 @@ _ACTIONS = {
     town.NEST: ("egg", "Líheň", "Hatchery"),
     town.HATCH: ("egg", "Vylíhnutí", "Open egg"),
 }
-words.ACTIONS.update(_ACTIONS)  # for the history page
+words.MODE_ACTIONS.update(_ACTIONS)  # for the history page
 _COUNTED = (town.SELL, town.TEARS, town.FEED)
 
 

@@ -2,16 +2,15 @@
 
 from hlaska_core import economy, records, schedule, sieges
 from hlaska_core.card import Card
-from hlaska_core.identity import site_number
 from hlaska_core.players import nation_of
 from hlaska_core.records import Record
 from hlaska_core.refusals import Refusal
 from hlaska_core.village import CAPTURED, Village
 from hlaska_node import words
 from hlaska_node.on_demand import load
-from hlaska_node.pages import Home, Notice, Offer, Page
+from hlaska_node.pages import Home, Offer, Page
 from hlaska_node.screen import Screen
-from hlaska_node.staff import Unlocked, my_battles
+from hlaska_node.staff import Unlocked
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -75,44 +74,6 @@ class VillageOffer(Offer):
         return screen
 
 
-class SiegeOffer(VillageOffer):
-    """Warns when the CP has another battle close by, and offers the next free time."""
-
-    def __init__(self, box: "Box", staff: int, attacker: Card) -> None:
-        super().__init__(box, staff, self._declare)
-        self._attacker = attacker
-        self._not_before = 0
-
-    def _declare(self, at: int) -> "Outcome":
-        box = self.box
-        return sieges.declare(
-            box.ledger.settings, village_of(box), self._attacker, at, self._not_before
-        )
-
-    def _free_time(self) -> int:
-        """0 if the time on offer is free."""
-        box, record = self.box, self.batch[0]
-        here = site_number(box.identity.box)
-        others = [at for at, site in my_battles(box, self.staff) if site != here]
-        battle_at = record.at + record.args[1]
-        free = sieges.next_free_time(box.ledger.settings, battle_at, others)
-        return 0 if free == battle_at else free
-
-    def key(self, now_ms: int, key: str) -> None:
-        if key == "1" and self._free_time():
-            self._not_before = self._free_time()
-            self.ask(now_ms)
-        else:
-            super().key(now_ms, key)
-
-    def picture(self, done: bool) -> Screen:
-        screen = super().picture(done)
-        if not done and self._free_time():
-            free = self.box.clock_text(self._free_time())
-            screen.footer = self.box.say("Kolize bitev! 1 = ", "Battles clash! 1 = ") + free
-        return screen
-
-
 class Keeper(Unlocked):
     """One action, within twenty seconds of the staff card."""
 
@@ -131,7 +92,7 @@ class Keeper(Unlocked):
         ):
             rule = economy.payout
         else:
-            SiegeOffer(box, self.staff, card).ask(now_ms)
+            load("siege_offer").SiegeOffer(box, self.staff, card).ask(now_ms)
             return
         self.offer(
             now_ms,
@@ -158,8 +119,8 @@ class Keeper(Unlocked):
     def items(self) -> "dict[str, Item]":
         say = self.box.say
         return {
-            "1": (say("Stavba", "Build"), lambda ms: load("village_menus").build_menu(self, ms)),
-            "4": (say("Obléhání", "Siege"), lambda ms: load("village_menus").siege_menu(self, ms)),
+            "1": (say("Stavba", "Build"), lambda ms: load("build_menu").show(self, ms)),
+            "4": (say("Obléhání", "Siege"), lambda ms: load("siege_menu").show(self, ms)),
         }
 
     def screen(self, now_ms: int) -> Screen:
@@ -171,40 +132,7 @@ class Keeper(Unlocked):
         return Screen(box.say("Výsledek bitvy", "Battle result"), lines, tag="staff")
 
 
-class Look(Notice):
-    """All that a child alone can do: see what is due, and call the CP."""
-
-    timeout_ms = 10_000
-
-    def __init__(self, home: "VillageHome", card: Card) -> None:
-        super().__init__(home.box)
-        self._home = home
-        self._card = card
-        self._called = False
-
-    def key(self, now_ms: int, key: str) -> None:
-        if key == "ok":
-            self._called = self._home.call(now_ms, self._card)
-        else:
-            super().key(now_ms, key)
-
-    def screen(self, now_ms: int) -> Screen:
-        box, card, village = self.box, self._card, village_of(self.box)
-        screen = Screen(card.nickname, icon=words.emblem(box, card.player), tag="look")
-        screen.lines = [_owner_line(box)]
-        screen.footer = box.say("OK = zavolat CP", "OK = call the CP")
-        due = economy.payout(box.ledger.settings, village, card.player, box.now(now_ms))
-        if isinstance(due, Record):
-            screen.goods = words.goods([due])
-        elif due.reason == "collected":
-            screen.lines.append(box.say(due.czech, due.english))
-        if self._called:
-            screen.lines = [box.say("Volám CP", "Calling the CP")]
-            screen.footer = words.delivery(box, now_ms)
-        return screen
-
-
-def _owner_line(box: "Box") -> str:
+def owner_line(box: "Box") -> str:
     steward = village_of(box).steward
     return words.nation(box, steward) if steward else box.say("Neobsazeno", "Unowned")
 
@@ -225,12 +153,15 @@ class VillageHome(Home):
 
     def greet(self, now_ms: int, card: Card) -> None:
         box = self.box
-        box.show(now_ms, Keeper(box, now_ms, card.number) if card.staff else Look(self, card))
+        if card.staff:
+            box.show(now_ms, Keeper(box, now_ms, card.number))
+        else:
+            box.show(now_ms, load("village_look").Look(self, card))
 
     def fill(self, now_ms: int, screen: Screen) -> None:
         box, village, at = self.box, village_of(self.box), self.box.now(now_ms)
         screen.icon = words.emblem(box, village.steward) if village.steward else "house"
-        screen.lines = [_owner_line(box)]
+        screen.lines = [owner_line(box)]
         period = schedule.period_at(box.ledger.settings, at)
         if village.attacker:
             battle_at = battle_time(box, at)

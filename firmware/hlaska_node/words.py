@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from hlaska_node.box import Box
 
 # kind: (picture, Czech, English)
-ACTIONS = {
+_ACTIONS = {
     records.FOUND: ("flag", "Založení", "Founding"),
     records.PAYOUT: ("chest", "Výplata", "Payout"),
     records.SIEGE: ("swords", "Obléhání", "Siege"),
@@ -24,11 +24,13 @@ ACTIONS = {
     records.CANCEL: ("cross", "Konec obléhání", "Siege off"),
     records.SHARE: ("hammer", "Výnos budov", "Output"),
 }
+MODE_ACTIONS: "dict[int, tuple[str, str, str]]" = {}  # a mode adds its own kinds here
 
 
 def action(box: "Box", record: Record) -> "tuple[str, str]":
     """Its picture and its name."""
-    icon, czech, english = ACTIONS.get(record.kind, ("house", "Zápis", "Entry"))
+    other = MODE_ACTIONS.get(record.kind, ("house", "Zápis", "Entry"))
+    icon, czech, english = _ACTIONS.get(record.kind, other)
     return icon, box.say(czech, english)
 
 

@@ -16,6 +16,9 @@ class MemoryStore:
     def read(self, name: str) -> bytes:
         return self.files.get(name, b"")
 
+    def pieces(self, name: str) -> list[bytes]:
+        return [self.read(name)]
+
     def append(self, name: str, data: bytes) -> None:
         self.write(name, self.read(name) + data)
 
@@ -43,6 +46,9 @@ class FolderStore:
     def read(self, name: str) -> bytes:
         path = self._folder / name
         return path.read_bytes() if path.exists() else b""
+
+    def pieces(self, name: str) -> list[bytes]:
+        return [self.read(name)]
 
     def append(self, name: str, data: bytes) -> None:
         with (self._folder / name).open("ab") as file:

@@ -7,11 +7,11 @@ from hlaska_core.table.table import Table, opening
 from hlaska_node.board import DATA_FOLDER
 from hlaska_node.table import TABLE_FILE
 from hlaska_node.table.saved import PREFIX, SavedGame
+from hlaska_sim.emulator.box import STAND_IN_BYTES
 from hlaska_sim.stores import MemoryStore
 from support.emulated import outposts, started, visit  # noqa: F401
 from support.table_evening import Hands, play_heroscape, play_soumrak
 
-TABLE_HEAP_BYTES = 192 * 1024
 PLAYERS = {"elves-1": "Sova", "humans-1": "Liška", "arnor-1": "Jezevec"}
 SETUP = {"language": "en", "players": {id: {"name": name} for id, name in PLAYERS.items()}}
 
@@ -59,7 +59,7 @@ def test_a_whole_game_with_a_power_cut_leaves_the_village_untouched(outposts, pl
     visit(post, "elves-1")
     village = post.box.peek(digest)
     post.box.tap(post.card("staff-1"))
-    sites_heap, post.box.processor.heap_bytes = post.box.processor.heap_bytes, TABLE_HEAP_BYTES
+    post.box.processor.heap_bytes -= STAND_IN_BYTES  # a table game fits even with those inside
     hands.keys("menu 6 2").see("radio goes off").restart_by("ok")
     files, journal, frames = site_files(post), post.journal(), len(post.air.transmissions)
 
@@ -67,7 +67,7 @@ def test_a_whole_game_with_a_power_cut_leaves_the_village_untouched(outposts, pl
 
     assert site_files(post) == files
     assert "box" not in [sent.by for sent in post.air.transmissions[frames:]]
-    post.box.processor.heap_bytes = sites_heap
+    post.box.processor.heap_bytes += STAND_IN_BYTES
     hands.restart_by("menu 6 ok")
     assert post.box.peek(digest) == village
     assert post.box.peek("board.box.page is board.box.home")
@@ -100,7 +100,7 @@ def long_heroscape(store):
 
 
 def test_a_long_game_of_six_resumes_and_undoes_within_the_heap(outposts):  # noqa: F811
-    post = outposts(setup=SETUP, heap_bytes=TABLE_HEAP_BYTES)
+    post = outposts(setup=SETUP)
     files = long_heroscape(MemoryStore({TABLE_FILE: b"1"}))
     assert sum(data.count(b"\n") for name, data in files.items() if PREFIX in name) > 2000
     post.box.flash.put({f"{DATA_FOLDER}/{name}": data for name, data in files.items()})

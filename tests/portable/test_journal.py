@@ -79,7 +79,7 @@ def test_an_entry_with_an_impossible_number_is_rubbish():
     data = (
         journal.entry(1, visit(0)) + journal.entry(0xFFFFFF, visit(1)) + journal.entry(2, visit(2))
     )
-    assert list(journal.scan(data, 1)) == [(1, visit(0)), (2, visit(2))]
+    assert list(journal.scan([data], 1)) == [(1, visit(0)), (2, visit(2))]
 
 
 def test_a_failed_write_changes_nothing():

@@ -50,6 +50,10 @@ class Flash:
     def read(self, name):
         return self.files.get(name, b"")
 
+    def pieces(self, name):
+        data = self.read(name)
+        return [data[at : at + 50] for at in range(0, len(data), 50)]
+
     def append(self, name, data):
         self.write(name, self.read(name) + data)
 

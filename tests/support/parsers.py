@@ -98,7 +98,7 @@ def feed_card(data):
 def feed_journal(data):
     """Rubbish between two good entries costs neither, and the numbers run without a gap."""
     first, last = (Record(records.ENTER, at("12:00") + n, ELF.player, 9, (1,)) for n in (1, 2))
-    read = list(journal.scan(journal.entry(1, first) + data + journal.entry(40, last), 1))
+    read = list(journal.scan([journal.entry(1, first), data, journal.entry(40, last)], 1))
     assert [seq for seq, _ in read] == list(range(1, len(read) + 1))
     assert read[0][1] == first and len(read) < 1000
     assert read[39][1] == last or 0xA1 in data  # a fuzzer can make up a whole entry

@@ -49,7 +49,7 @@ def box(
     short, long = figures.boot_ms(program, 50), figures.boot_ms(program, _RECORDS)
     _row(f"Start with 50 and {_RECORDS} records", f"{short} / {long} ms", "≤ 2×", long <= 2 * short)
 
-    for kind, site in (("village", "troskov"), ("dungeon", "cave")):
+    for kind, site in (("village", "troskov"), ("dungeon", "cave"), ("town", "humans")):
         least = figures.least_heap_kb(program, site, _RECORDS)
         what = f"Least heap of a {kind}, {_RECORDS} unsent records"
         _row(what, f"{least} KB", "≤ 192 KB", least <= 192)

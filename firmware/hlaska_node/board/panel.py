@@ -19,6 +19,7 @@ class Panel:
         self.recovery = Recovery()
         self.shown: "dict[str, object] | None" = None
         self._chip = SSD1306()
+        self._pixels = bytearray(1024)  # kept, because the heap may later have no gap this wide
         self._started = False
         self._check_ms = 0
 
@@ -30,7 +31,7 @@ class Panel:
         changed = wanted != self.shown
         if not changed and self._started and now_ms < self._check_ms:
             return
-        pixels = render(screen) if screen and changed else None
+        pixels = render(screen, self._pixels) if screen and changed else None
         try:
             if not self._started:
                 self._chip.start()

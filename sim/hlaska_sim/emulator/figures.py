@@ -35,6 +35,8 @@ def _cards(visit: int) -> tuple[str, str]:
 def _visit(outpost: Outpost, visit: int) -> None:
     for player in _cards(visit):
         outpost.box.tap(outpost.card(player))
+    if outpost.kind == "town":
+        outpost.box.press("1")  # which building
     outpost.box.press("ok")
 
 

@@ -8,7 +8,7 @@ from typing import Any, Self, cast
 
 from meshtastic.protobuf.mesh_pb2 import MeshPacket
 
-from hlaska_core import records
+from hlaska_core import records, town
 from hlaska_core.records import Record
 from hlaska_gateway.bridge import Bridge
 from hlaska_node import journal
@@ -71,6 +71,7 @@ class Outpost:
 
         load = self.hq.provision(site)
         self.box_id = load.box
+        self.kind = self.hq.setup.sites[site].kind
         self.box = EmulatedBox(
             micropython, folder / "box", self.scheduler, self.air, "box", revision, heap_bytes
         )
@@ -119,6 +120,8 @@ class Outpost:
             player, at = players[number // 2 % 100], now - count + number
             if box.identity.kind == "village":
                 record = Record(records.PAYOUT, at, player, 0, (0, 1, 4 << 3, 2 << 3 | 1))
+            elif box.identity.kind == "town":
+                record = Record(town.SELL, at, 0, 0, (town.FIRST_GOOD, 1))
             elif number % 2:
                 record = Record(records.PASS, at, player, 0, (5, 0))
             else:

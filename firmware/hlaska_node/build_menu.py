@@ -1,11 +1,10 @@
-"""A village's building and siege menus."""
+"""A village's buildings, and who gets their output."""
 
-from hlaska_core import economy, schedule, sieges
+from hlaska_core import economy
 from hlaska_core.card import Card
-from hlaska_core.refusals import Refusal
-from hlaska_node.pages import Menu, Page, refuse
+from hlaska_node.pages import Menu, Page
 from hlaska_node.screen import Screen
-from hlaska_node.village import BUILDINGS, battle_time, village_of
+from hlaska_node.village import BUILDINGS, village_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,8 +13,6 @@ if TYPE_CHECKING:
     from hlaska_node.box import Box
     from hlaska_node.pages import Item, Outcome
     from hlaska_node.village import Keeper
-
-_MOVES_MINUTES = (5, 15, 30, -5, -15)
 
 
 class AskCard(Page):
@@ -48,7 +45,7 @@ def _with_card(
     return label, lambda now_ms: keeper.box.show(now_ms, AskCard(keeper.box, label, line, offer))
 
 
-def build_menu(keeper: "Keeper", now_ms: int) -> None:
+def show(keeper: "Keeper", now_ms: int) -> None:
     box, ledger = keeper.box, keeper.box.ledger
 
     def building(kind: int) -> "Item":
@@ -80,25 +77,3 @@ def _share_menu(keeper: "Keeper", now_ms: int) -> None:
         "2": choice(box.say("Majitelům", "To the owners"), True),
     }
     box.show(now_ms, Menu(box, box.say("Výnos budov", "Buildings' output"), items))
-
-
-def siege_menu(keeper: "Keeper", now_ms: int) -> None:
-    box = keeper.box
-    if not village_of(box).attacker:
-        refuse(box, now_ms, Refusal("no_siege"))
-        return
-
-    def shift(minutes: int) -> "Item":
-        def rule(at: int) -> "Outcome":
-            start = max(battle_time(box, at), schedule.whole_minute_from(at))
-            return sieges.move(village_of(box), at, max(at, start + minutes * 60))
-
-        return f"{minutes:+d} min", lambda now_ms: keeper.offer(now_ms, rule)
-
-    def cancel(at: int) -> "Outcome":
-        return sieges.cancel(box.ledger.settings, village_of(box), at)
-
-    items = {str(index + 1): shift(minutes) for index, minutes in enumerate(_MOVES_MINUTES)}
-    items["6"] = (box.say("Zrušit", "Cancel"), lambda now_ms: keeper.offer(now_ms, cancel))
-    title = box.say("Bitva: ", "Battle: ") + box.clock_text(battle_time(box, box.now(now_ms)))
-    box.show(now_ms, Menu(box, title, items))

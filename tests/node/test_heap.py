@@ -1,0 +1,50 @@
+"""The fullest that a box's heap gets: a long backlog, relaying, and every page in turn."""
+
+import pytest
+
+from support.emulated import outposts, started
+
+outposts = outposts
+
+SPARE_BYTES = 4096
+# What to do after a staff card, and the tag of the screen that it leads to.
+EVERYWHERE = (
+    ("menu 3 5 ok 4 ok 6 6 2", "dice:damage"),
+    ("menu 5 ok", "history"),
+    ("menu 6 1", "link"),
+    ("menu 6 2", "offer:table"),
+    ("menu 6 3", "battles"),
+    ("menu 6 4 1", "time"),
+    ("menu 2", "menu"),
+    ("back ok", "done"),
+)
+OWN = {
+    "troskov": (
+        ("elves-1 ok", "done"),
+        ("menu 1 1 elves-1 ok", "done"),
+        ("menu 1 6 2 elves-1", "offer:share"),
+        ("dwarves-1 ok", "done"),
+        ("menu 4 1 ok", "done"),
+    ),
+    "cave": (("arnor-9 ok", "done"),),
+    "humans": (("1 6 6 1 ok", "done"), ("2 4 6 3 ok", "done")),
+}
+
+
+def go_through(post, pages):
+    for number, (inputs, tag) in enumerate(pages):
+        for each in (f"staff-{1 + number % 2}", *inputs.split()):
+            post.box.tap(post.card(each), 400) if "-" in each else post.box.press(each)
+        assert post.box.processor.resets == [1], post.box.processor.printed().decode()
+        assert post.box.peek("board.panel.shown['tag']") == tag, inputs
+
+
+@pytest.mark.parametrize("site", OWN)
+def test_every_page_opens_beside_5000_unsent_records_with_heap_to_spare(outposts, site):
+    setup = {"sites": {site: {"relay": True}}}
+    post = outposts(site=site, old_records=5000, setup=setup)
+    post.box.processor.heap_bytes -= SPARE_BYTES
+    started(post)
+    go_through(post, OWN[site] + EVERYWHERE)
+    assert post.box.peek("'hlaska_node.relay' in sys.modules")
+    assert not post.box.peek("'hlaska_node.dice' in sys.modules")
