@@ -15,7 +15,7 @@ from hlaska_core.recent import Recent
 from hlaska_core.records import Record
 from hlaska_core.refusals import Refusal
 from hlaska_core.settings import NAMES, Settings
-from hlaska_core.site import Site
+from hlaska_core.site import Site, moved
 from hlaska_core.wire import Reader, put_varint, put_varints, unzigzag
 
 SITES = ("village", "dungeon", "town")
@@ -37,7 +37,9 @@ def _untouched(site_kind: str) -> Site:
 
 
 class Ledger:
-    def __init__(self, site_kind: str) -> None:
+    def __init__(self, site_kind: str, holder: "type[Recent]" = Recent) -> None:
+        """`holder` keeps the last few records: by default in little room, at some cost in time."""
+        self._holder = holder
         self.seq = 0
         self.last_at = 0
         self.change_number = 0
@@ -45,10 +47,13 @@ class Ledger:
         self.blocked: dict[int, int] = {}
         self.message_number = 0
         self.message = ""  # until staff have seen it
-        self.history = Recent()  # the last actions and undos, to be read on the box
+        self.history = holder()  # the last actions and undos, to be read on the box
         self._base: Site = _untouched(site_kind)
         self._state: Site | None = None
-        self._recent = Recent()
+        self._recent = holder()
+        # The last action, once it is part of a state from HQ. It can still be undone, but then
+        # only HQ can say what the state becomes.
+        self._absorbed: Recent | None = None
         self._holdings_crc: int | None = None
         self._settled = 0  # a state from HQ must be at least as new as this record
 
@@ -60,21 +65,26 @@ class Ledger:
             self.last_at = record.at
         if records.is_action(kind):
             self.history.add(0, record, _HISTORY)
+            self._absorbed = None
             self._recent.add(self.seq, record)
             self._state = self._state and self._state.after(record)
             if len(self._recent) > _RECENT:
                 self._settle_oldest()
         elif kind == records.UNDO:
             self.history.add(0, record, _HISTORY)
+            self._absorbed = None
             first = self.seq - record.args[0]
             end = first + record.args[1]
-            self._recent = Recent(entry for entry in self._recent if not first <= entry[0] < end)
+            self._recent = self._holder(
+                entry for entry in self._recent if not first <= entry[0] < end
+            )
             self._settled = self.seq
             self._state = None
         elif kind == records.CLOCK:
             offset, first = unzigzag(record.args[0]), self.seq - record.args[1]
-            self._recent = Recent(
-                (s, r.shifted(offset) if s >= first else r) for s, r in self._recent
+            self._recent = self._holder(
+                (s, moved(self.settings, r, r.at + offset) if s >= first else r)
+                for s, r in self._recent
             )
             self._state = None
         elif kind == records.CHANGE:
@@ -119,9 +129,14 @@ class Ledger:
         elif what == changes.MESSAGE:
             self.message_number, self.message = subject, records.unpack_text(values)
         else:
+            last = self._last_entries()
             self._settle(subject)
             self._base = self._base.corrected(values)
-            self._recent = Recent(entry for entry in self._recent if not self._base.has(entry[1]))
+            self._recent = self._holder(
+                entry for entry in self._recent if not self._base.has(entry[1])
+            )
+            replayed = last and any(seq == last[0][0] for seq, _ in self._recent)
+            self._absorbed = None if replayed else Recent(last)
             self._state = None
 
     def can_take(self, change: "tuple[int, ...]") -> bool:
@@ -141,25 +156,30 @@ class Ledger:
     def is_blocked(self, card: Card) -> bool:
         return card.generation < self.blocked.get(card.number, 0)
 
-    def last_action(self) -> "list[Record]":
-        """What an undo would take back: one record, or a group's entries."""
-        group: list[Record] = []
+    def _last_entries(self) -> "list[tuple[int, Record]]":
+        """The last action's: one, or those of a group that went in together."""
+        if self._absorbed:
+            return list(self._absorbed)
+        group: list[tuple[int, Record]] = []
         while len(group) < len(self._recent):
             seq, record = self._recent[-1 - len(group)]
-            together = record.kind == records.ENTER and seq == self._recent[-1][0] - len(group)
-            if group and not (
-                together and (group[0].kind, group[0].at) == (record.kind, record.at)
-            ):
-                break
-            group.append(record)
+            if group:
+                following, other = group[0]
+                together = (seq + 1, record.kind, record.at) == (following, other.kind, other.at)
+                if not together or record.kind != records.ENTER:
+                    break
+            group.insert(0, (seq, record))
         return group
 
+    def last_action(self) -> "list[Record]":
+        """What an undo would take back."""
+        return [record for _, record in self._last_entries()]
+
     def undo(self, at: int) -> "Record | Refusal":
-        count = len(self.last_action())
-        if not count:
+        group = self._last_entries()
+        if not group:
             return Refusal("nothing_to_undo")
-        first = self._recent[-count][0]
-        return Record(records.UNDO, at, 0, 0, (self.seq + 1 - first, count))
+        return Record(records.UNDO, at, 0, 0, (self.seq + 1 - group[0][0], len(group)))
 
     def _holdings(self) -> bytearray:
         out = bytearray()
@@ -183,9 +203,9 @@ class Ledger:
         put_varints(out, (self.seq, self.last_at, self.change_number, self._settled))
         put_varints(out, (self.message_number,) + records.pack_text(self.message))
         put_varints(out, self._base.ints())
-        put_varints(out, tuple(seq for seq, _ in self._recent))
         batch = records.Batch()
-        for held in (self._recent, self.history):
+        for held in (self._recent, self._absorbed or Recent(), self.history):
+            put_varints(out, tuple(seq for seq, _ in held))
             for _, record in held:
                 batch.write(out, record)
         return bytes(out)
@@ -201,9 +221,8 @@ class Ledger:
         message = reader.varints()
         self.message_number, self.message = message[0], records.unpack_text(message[1:])
         self._base = self._base.restored(reader.varints())
-        seqs = reader.varints()
         batch = records.Batch()
-        self._recent = Recent((seq, batch.read(reader)) for seq in seqs)
-        while reader.more():
-            self.history.add(0, batch.read(reader))
+        self._recent, self._absorbed, self.history = [
+            self._holder((seq, batch.read(reader)) for seq in reader.varints()) for _ in range(3)
+        ]
         self._state = None

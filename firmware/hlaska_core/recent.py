@@ -1,18 +1,16 @@
 """The last few records and their numbers, held as bytes: a tenth of their size as objects."""
 
 from hlaska_core.records import Record
-from hlaska_core.wire import Reader, put_varints, unzigzag, zigzag
+from hlaska_core.wire import Reader, put_varints
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
-_FAR = 1 << 33
-
 
 def _read(reader: Reader) -> "tuple[int, Record]":
     ints = reader.varints()
-    return ints[0], Record(ints[1], unzigzag(ints[2]), ints[3], ints[4], ints[5:])
+    return ints[0], Record(ints[1], ints[2], ints[3], ints[4], ints[5:])
 
 
 class Recent:
@@ -39,8 +37,7 @@ class Recent:
     def add(self, seq: int, record: Record, most: int = 0) -> None:
         """With `most`, the oldest makes room once there are that many."""
         out = bytearray()
-        at = max(-_FAR, min(record.at, _FAR))  # a wild clock correction can move it anywhere
-        put_varints(out, (seq, record.kind, zigzag(at)) + record.ints()[2:])
+        put_varints(out, (seq,) + record.ints())
         self._data += out
         self._sizes.append(len(out))
         if 0 < most < len(self._sizes):

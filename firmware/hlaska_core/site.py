@@ -41,7 +41,7 @@ def moved(settings: Settings, record: Record, at: int) -> Record:
         args[1] = max(0, args[1] + step)
     elif kind == records.BATTLE and args[3]:
         args[3] = max(0, args[3] + step)
-    return Record(kind, max(0, at), record.player, record.staff, tuple(args))
+    return Record(kind, max(0, min(at, 0xFFFFFFFF)), record.player, record.staff, tuple(args))
 
 
 def outside_play(settings: Settings, at: int) -> "Refusal | None":

@@ -1,8 +1,12 @@
 """HQ's copy of one box's journal, and its twin of the box's ledger."""
 
+from collections import deque
+from collections.abc import Iterable, Iterator
+
 from hlaska_core import changes, records
 from hlaska_core.identity import site_number
 from hlaska_core.ledger import Ledger
+from hlaska_core.recent import Recent
 from hlaska_core.records import Record
 from hlaska_core.wire import unzigzag
 from hlaska_server.game.happening import Happening
@@ -17,6 +21,30 @@ def subject_of(change: tuple[int, ...], site_kind: str) -> Subject:
     return change[0], change[1]
 
 
+class _Unpacked(Recent):
+    """HQ has memory to spare, and a long log to read at its start."""
+
+    def __init__(self, entries: Iterable[tuple[int, Record]] = ()) -> None:
+        self._entries = deque(entries)
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def __iter__(self) -> Iterator[tuple[int, Record]]:
+        return iter(self._entries)
+
+    def __getitem__(self, index: int) -> tuple[int, Record]:
+        return self._entries[index]
+
+    def add(self, seq: int, record: Record, most: int = 0) -> None:
+        self._entries.append((seq, record))
+        if 0 < most < len(self._entries):
+            self._entries.popleft()
+
+    def drop_oldest(self) -> None:
+        self._entries.popleft()
+
+
 class JournalCopy:
     def __init__(self, box: int, site_kind: str) -> None:
         self.box = box
@@ -24,7 +52,7 @@ class JournalCopy:
         self.site_kind = site_kind
         self.records: dict[int, Record] = {}
         self.happenings: dict[int, Happening] = {}
-        self.ledger = Ledger(site_kind)  # follows the records that have no gap before them
+        self.ledger = Ledger(site_kind, _Unpacked)  # follows the records up to the first gap
         self.loaded_at = 0
         self.damaged = 0
         self.restarts: list[tuple[int, str]] = []  # when and why, for those with a cause
