@@ -159,9 +159,10 @@ class Box:
         self.page.key(now_ms, key)
 
     def touch(self, now_ms: int) -> None:
-        """Someone is at the box: the page gets its full time again, unless that has run out."""
+        """Someone is at the box: a harmless page gets its full time again, if any is left."""
         self._expire(now_ms)
-        self._touched_ms = now_ms
+        if not self.page.unlocked:
+            self._touched_ms = now_ms
         self.beep("tap")
 
     def receive(self, now_ms: int, frame: bytes, snr_db: int, rssi_dbm: int) -> None:

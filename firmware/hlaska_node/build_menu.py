@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 class AskCard(Page):
     """Waits for a player's card."""
 
+    unlocked = True
+
     def __init__(
         self, box: "Box", title: str, line: str, then: "Callable[[int, Card], object]"
     ) -> None:

@@ -57,6 +57,7 @@ class Entry(Offer):
             self.box.beep("no")
         else:
             self.name = card.nickname + f" +{len(self._group) - 1}"
+            self.box.show(now_ms, self)  # each hero who joins earns the group its time again
             self.ask(now_ms)
 
     def key(self, now_ms: int, key: str) -> None:
@@ -90,6 +91,8 @@ class Exit(Offer):
 
 class Inside(Page):
     """A second tap is never an exit by itself: the keeper says how it ended."""
+
+    unlocked = True
 
     def __init__(self, home: "DungeonHome", staff: int, card: Card) -> None:
         super().__init__(home.box)
@@ -144,11 +147,6 @@ class Keeper(Unlocked):
         """A hero with no card, by nation: OK lets one in, 1 and 2 let one out."""
         Entry(self._home, self.staff, card).ask(now_ms)
 
-    def key(self, now_ms: int, key: str) -> None:
-        if key in ("back", "menu"):  # the card was tapped for this, not to close the shift
-            self._home.open_shift(now_ms, self.staff)
-        super().key(now_ms, key)
-
     def screen(self, now_ms: int) -> Screen:
         screen = super().screen(now_ms)
         if not self._home.keeper(now_ms) and not self.box.ledger.message:
@@ -171,9 +169,6 @@ class DungeonHome(Home):
             self._keeper = 0
         return self._keeper
 
-    def open_shift(self, now_ms: int, staff: int) -> None:
-        self._keeper, self._opened_ms = staff, now_ms
-
     def leave(self, now_ms: int, staff: int, card: Card, passed: bool) -> None:
         Exit(self.box, staff, card, passed).ask(now_ms)
 
@@ -181,7 +176,7 @@ class DungeonHome(Home):
         box, keeper = self.box, self.keeper(now_ms)
         if card.staff:
             if card.number != keeper:
-                self.open_shift(now_ms, card.number)
+                self._keeper, self._opened_ms = card.number, now_ms
             elif now_ms - self._opened_ms >= _DOUBLE_TAP_MS:
                 self._keeper = 0
             box.show(now_ms, Keeper(self, now_ms, card.number))

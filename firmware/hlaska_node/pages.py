@@ -50,6 +50,7 @@ _FAULTS = {
 
 class Page:
     timeout_ms = UNLOCK_MS  # 0 stays for ever
+    unlocked = False  # if true, keys buy no time, so a child cannot keep the box unlocked
 
     def __init__(self, box: "Box") -> None:
         self.box = box
@@ -223,6 +224,8 @@ class Offer(Page):
     A mode subclasses this to change the picture, or to take more cards and keys.
     """
 
+    unlocked = True
+
     def __init__(
         self, box: "Box", staff: int, rule: "Callable[[int], Outcome]", name: str = ""
     ) -> None:
@@ -239,7 +242,8 @@ class Offer(Page):
             refuse(self.box, now_ms, outcome, self.explain(outcome))
             return False
         self.batch = outcome if isinstance(outcome, list) else [outcome]
-        self.box.show(now_ms, self)
+        if self.box.page is not self:
+            self.box.show(now_ms, self)
         return True
 
     def explain(self, refusal: Refusal) -> str:
@@ -274,6 +278,8 @@ class Offer(Page):
 
 class Menu(Page):
     """`items` maps a key to its label and to what it does, given the time."""
+
+    unlocked = True
 
     def __init__(self, box: "Box", title: str, items: "dict[str, Item]") -> None:
         super().__init__(box)

@@ -26,6 +26,8 @@ def my_battles(box: "Box", staff: int) -> "list[tuple[int, int]]":
 class Unlocked(Page):
     """A staff card has just been tapped. A mode adds what a player's card does, and menu items."""
 
+    unlocked = True
+
     def __init__(self, box: "Box", now_ms: int, staff: int) -> None:
         super().__init__(box)
         self.staff = staff

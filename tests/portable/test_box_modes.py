@@ -54,6 +54,21 @@ def test_a_staff_card_unlocks_one_action_for_twenty_seconds():
     assert kinds(desk) == ["found"]
 
 
+def test_pressing_keys_keeps_no_box_unlocked():
+    for desk, inputs, key in (
+        (owned(), (STAFF,), "6"),
+        (owned(), (STAFF, ELF), "6"),
+        (owned(), (STAFF, "menu"), "ok"),
+        (owned(), (STAFF, "menu", "1", "1"), "6"),
+        (Desk("town"), (STAFF, "3"), "1"),
+    ):
+        tag = desk.do(*inputs).tag
+        desk.wait(15)
+        assert desk.do(key).tag == tag != "home"
+        desk.wait(6)
+        assert desk.screen().tag == "home"
+
+
 def test_a_child_alone_changes_nothing_whatever_is_pressed():
     for kind in ("village", "dungeon"):
         desk = Desk(kind)
@@ -159,14 +174,30 @@ def test_a_dungeon_shift_takes_groups_and_exits_in_any_order():
     assert desk.do(HUMAN).tag == "look"
 
 
-def test_the_staff_card_closes_a_shift_but_a_double_tap_or_an_undo_does_not():
+def test_the_staff_card_closes_a_shift_but_a_double_tap_does_not():
     desk = Desk("dungeon")
     assert desk.do(STAFF, STAFF, ELF, DWARF, "ok").tag == "done"
     desk.wait(5)
     assert desk.do(STAFF, "back").goods == [("mana", 2)]
-    assert desk.do("ok", HUMAN).tag == "offer:enter" and not desk.box.ledger.state.inside()
-    desk.wait(5)
-    assert desk.do(STAFF, HUMAN).tag == "look"
+    assert desk.do("ok", HUMAN).tag == "look" and not desk.box.ledger.state.inside()
+    assert desk.do(STAFF, HUMAN).tag == "offer:enter"
+
+
+def test_no_key_opens_a_closed_shift_again():
+    for key in KEYS:
+        desk = Desk("dungeon")
+        desk.do(STAFF)
+        desk.wait(5)
+        assert desk.do(STAFF, key, HUMAN).tag == "look"
+
+
+def test_each_hero_who_joins_a_group_gives_it_twenty_seconds_more():
+    desk = Desk("dungeon")
+    desk.do(STAFF)
+    for hero in (ELF, DWARF, HUMAN):
+        desk.do(hero)
+        desk.wait(15)
+    assert desk.do("ok").goods == [("mana", 3)]
 
 
 def test_a_box_without_the_time_refuses_until_staff_set_it():
