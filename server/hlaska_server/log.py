@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from hlaska_core import records
 from hlaska_core.records import Record
 from hlaska_server.problem import Problem
+from hlaska_server.texts import TextProblem
 
 FILE = "log.sqlite"
 VERSION = 1  # schema/N.sql takes a database from version N - 1 to N
@@ -88,6 +89,11 @@ class Log:
                 self.db.execute("ROLLBACK")
 
     def append(self, run: int, kind: str, at: int, data: object, key: str | None = None) -> int:
+        try:
+            # JSON can spell half a character. Once stored, it would break every answer that has it.
+            json.dumps(data, ensure_ascii=False).encode()
+        except UnicodeEncodeError:
+            raise TextProblem("common.error.broken_text") from None
         body = json.dumps(data, separators=(",", ":")).encode()
         with self.writing():
             insert = "INSERT INTO log (run, kind, stored_at, key, body) VALUES (?, ?, ?, ?, ?)"

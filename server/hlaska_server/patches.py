@@ -13,6 +13,7 @@ from pydantic_core import to_jsonable_python
 from hlaska_core.players import MAX_NATIONS
 from hlaska_server.problem import Problem
 from hlaska_server.setup import MAX_SITES, Setup
+from hlaska_server.texts import TextProblem
 
 Document = dict[str, Any]
 
@@ -39,7 +40,10 @@ def applied(document: Document, patch: Document) -> Document:
 
 def completed(document: Document, patch: Document) -> Document:
     """The patch as it is stored: plain JSON, with a town for each nation and numbers given out."""
-    patch = dict(to_jsonable_python(patch))
+    try:
+        patch = dict(to_jsonable_python(patch))
+    except UnicodeEncodeError:
+        raise TextProblem("common.error.broken_text") from None
     for part in _LISTS:
         items = patch.get(part, {})
         if not isinstance(items, dict) or not all(

@@ -23,6 +23,7 @@ MAX_DAYS = 7
 MAX_PERIODS = 48
 MAX_THREATS = 14
 MAX_SITES = 250  # a site's number is one byte of its box's id
+LAST_DATE = datetime.date(2099, 1, 1)
 
 Id = Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9_-]{0,59}$")]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80)]
@@ -39,7 +40,7 @@ class Named(Part):
 
 
 class Day(Part):
-    date: datetime.date = Field(ge=datetime.date(2024, 1, 1), le=datetime.date(2099, 1, 1))
+    date: datetime.date = Field(ge=datetime.date(2024, 1, 1), le=LAST_DATE)
     start: datetime.time
     end: datetime.time
     periods: tuple[datetime.time, ...] | None = None  # starts; by default every `period_minutes`
@@ -48,6 +49,9 @@ class Day(Part):
 
     @model_validator(mode="after")
     def _in_order(self) -> Self:
+        times = (self.start, self.end, self.pvp_from, *(self.periods or ()), *dict(self.threat))
+        if any(time and time.tzinfo for time in times):
+            raise ValueError("a day's times are in the game's zone, and take no offset")
         if self.end <= self.start:
             raise ValueError("a day must end after it starts")
         starts = self.periods

@@ -113,7 +113,7 @@ def test_every_format_keeps_odd_names_as_text(tmp_path):
         hq.change_setup(
             {"players": {f"elves-{n}": {"name": x} for n, x in enumerate(ODD_NAMES, 1)}}
         )
-        hq.enter("found", "troskov", "elves-1", reason="bell\x07 \ud800\nand more")
+        hq.enter("found", "troskov", "elves-1", reason="bell\x07 \nand more")
         void = hq.enter("payout", "troskov", "elves-2")
         hq.amend(void["id"], void=True, reason="slip")
     result = run("export", tmp_path, "--language", "cs")

@@ -228,6 +228,17 @@ def test_a_child_s_call_shows_until_the_cp_has_come(stage):
     assert play(stage, "siege troskov humans-1")["calls"] == []
 
 
+def test_half_a_character_is_never_stored(stage):
+    hq = stage.forest.hq
+    rows = hq.store.log.every_row()
+    with pytest.raises(Problem, match="broken character"):
+        hq.send_message("troskov", "Oběd \ud83c")
+    with pytest.raises(Problem, match="broken character"):
+        hq.enter("found", "lomna", "dwarves-1", reason="\ud83c")
+    assert hq.store.log.every_row() == rows
+    hq.send_message("troskov", "Oběd 🍲")
+
+
 def test_a_message_is_delivered_and_then_seen(stage):
     stage.forest.hq.send_message("village-9", "Přijď na oběd")
     message = play(stage)["boxes"]["village-9"]["message"]

@@ -191,3 +191,16 @@ def test_the_staff_channel_link_is_read_by_the_official_classes(region):
         assert (lora.use_preset, lora.tx_enabled, lora.hop_limit) == (True, True, 3)
         tuned_hz = REGIONS[region][0] + (lora.channel_num - 0.5) * modem.bandwidth_hz
         assert tuned_hz == modem.frequency_hz
+
+
+def test_a_day_with_an_offset_or_a_far_date_is_refused(served):
+    for field in ("start", "end", "pvp_from"):
+        answer = served.do("PUT", "/api/setup/days/0", DAY | {field: "10:00+02:00"}, 400)
+        assert "no offset" in answer["detail"]
+    served.do("PUT", "/api/setup/days/0", DAY | {"date": "9999-12-31"}, 422)
+
+
+def test_half_a_character_is_refused(served):
+    body, json = r'{"name": "Sova", "nation": "\ud800"}', {"content-type": "application/json"}
+    answer = served.do("POST", PLAYERS, status=400, content=body, headers=json)
+    assert "broken character" in answer["detail"]

@@ -4,16 +4,16 @@ import datetime
 import re
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
-from hlaska_server.setup import Day, Setup
+from hlaska_server.setup import LAST_DATE, Day, Setup
 from hlaska_server.texts import TextProblem
 
 _TIME = r"([01]?\d|2[0-3])(?:[:.]([0-5]\d))?"
 
 
 class DayForm(BaseModel):
-    date: datetime.date
+    date: datetime.date = Field(le=LAST_DATE)  # the other days are added to it
     start: datetime.time
     end: datetime.time
     pvp_from: datetime.time | None = None
