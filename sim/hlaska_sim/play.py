@@ -97,7 +97,7 @@ class _Reader:
             raise Problem(f"radio.{first['loc'][0]}: {first['msg']}") from None
 
     def _cues(self, setup: Setup, radios: list[str]) -> tuple[list[Cue], int]:
-        script: str = self._part("steps", str, None)
+        script: str = self._part("steps", str, "")
         # TOML drops a line break that directly follows the opening quotes.
         opening = self._text.split("\n")[self.line - 1].rstrip()
         first_line = self.line + opening.endswith(('"""', "'''")) * (
