@@ -1,4 +1,4 @@
-"""The fullest that a box's heap gets: a long backlog, relaying, and every page in turn."""
+"""A box with a long backlog, relaying, and its menus and dice keys opened in turn."""
 
 import pytest
 
