@@ -1,5 +1,9 @@
 """The legal duty cycle: how long one radio may send in any hour."""
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
 _MINUTE_MS = 60_000
 _MINUTES = 61  # the running minute and sixty whole ones cover any hour
 
@@ -37,11 +41,11 @@ class Duty:
             self._minutes.append(minute)
             self._spent_ms.append(airtime_ms)
 
-    def saved(self, now_ms: int) -> "list[tuple[int, int]]":
+    def saved(self, now_ms: int) -> "Iterator[tuple[int, int]]":
         """(age in minutes, milliseconds), for `resume`."""
         self.used_ms(now_ms)
         now = now_ms // _MINUTE_MS
-        return [(now - minute, spent) for minute, spent in zip(self._minutes, self._spent_ms)]
+        return ((now - minute, spent) for minute, spent in zip(self._minutes, self._spent_ms))
 
     def resume(self, now_ms: int, saved: "list[tuple[int, int]]") -> None:
         """Goes on as if no time had passed, which is safe whatever the clock says."""

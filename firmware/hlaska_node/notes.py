@@ -35,13 +35,17 @@ class Notes:
             pass
 
     def save(self, now_ms: int) -> None:
-        air = self.duty.saved(now_ms)
-        if self._prepaid_ms:
-            air.append((0, self._prepaid_ms))
+        # Written out pair by pair: an hour of them as lists would take 4 KB of the heap.
         link = [self.epoch, self.acked, self.time_checked, self.hops]
-        text = json.dumps({"format": _FORMAT, "box": self._box, "link": link, "air": air})
+        text = json.dumps({"format": _FORMAT, "box": self._box, "link": link})[:-1].encode()
+        text += b', "air": ['
+        for pair in self.duty.saved(now_ms):
+            text += json.dumps(pair).encode() + b","
+        if self._prepaid_ms:
+            text += json.dumps((0, self._prepaid_ms)).encode()
+        text = text.rstrip(b",") + b"]}"
         try:
-            self._store.write(_FILE, text.encode())
+            self._store.write(_FILE, text)
         except OSError:
             pass  # a box with a full flash must still be able to tell HQ
 

@@ -187,7 +187,7 @@ class Refused(Notice):
     def screen(self, now_ms: int) -> Screen:
         box, refusal = self.box, self._refusal
         screen = Screen(box.identity.name, icon="grownup", tag="refused:" + refusal.reason)
-        screen.lines = [box.say(refusal.czech, refusal.english)]
+        screen.lines = [words.why(box, refusal)]
         if self._detail:
             screen.lines.append(self._detail)
         if refusal.until:

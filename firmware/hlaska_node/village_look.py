@@ -23,6 +23,7 @@ class Look(Notice):
         self._home = home
         self._card = card
         self._called = False
+        self._why = ""
 
     def key(self, now_ms: int, key: str) -> None:
         if key == "ok":
@@ -39,7 +40,8 @@ class Look(Notice):
         if isinstance(due, Record):
             screen.goods = words.goods([due])
         elif due.reason == "collected":
-            screen.lines.append(box.say(due.czech, due.english))
+            self._why = self._why or words.why(box, due)
+            screen.lines.append(self._why)
         if self._called:
             screen.lines = [box.say("Volám CP", "Calling the CP")]
             screen.footer = words.delivery(box, now_ms)

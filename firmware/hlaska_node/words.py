@@ -3,10 +3,11 @@
 from hlaska_core import records
 from hlaska_core.players import nation_of, number_of
 from hlaska_core.records import Record
-from hlaska_node import link
+from hlaska_node import link, on_demand
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from hlaska_core.refusals import Refusal
     from hlaska_node.box import Box
 
 # kind: (picture, Czech, English)
@@ -68,6 +69,12 @@ def delivery(box: "Box", now_ms: int) -> str:
     if state == link.SENDING:
         return box.say("Odesílám…", "Sending…")
     return box.say("Neodesláno: volej štáb", "Not sent: use the radio")
+
+
+def why(box: "Box", refusal: "Refusal") -> str:
+    text = box.say(refusal.czech, refusal.english)
+    on_demand.forget("hlaska_core.reasons")
+    return text
 
 
 def confirm(box: "Box") -> str:

@@ -112,5 +112,5 @@ def test_the_duty_cycle_frees_airtime_only_after_a_whole_hour():
     duty.spend(1_800_000, 340_000)
     assert 3_650_000 <= duty.free_at(2_200_000, 1_000) <= 3_720_000
     restarted = Duty(10)
-    restarted.resume(0, duty.saved(2_200_000))
+    restarted.resume(0, list(duty.saved(2_200_000)))
     assert restarted.used_ms(0) == 360_000
