@@ -1,5 +1,6 @@
 """Gathers the commands, and turns a `Problem` into one line and exit status 2."""
 
+import gc
 import importlib
 import pkgutil
 import sys
@@ -23,6 +24,9 @@ def build_app() -> typer.Typer:
 
 
 def run() -> None:
+    # Imports, a long log and a workbook make many objects that last. At the default threshold,
+    # looking among them for garbage takes a quarter of the time.
+    gc.set_threshold(200_000)
     try:
         build_app()(prog_name="hlaska")
     except Problem as problem:

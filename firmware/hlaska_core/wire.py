@@ -46,6 +46,9 @@ class Reader:
     def more(self) -> bool:
         return self._position < len(self._data)
 
+    def rest(self) -> bytes:
+        return self._data[self._position :]
+
     def byte(self) -> int:
         if self._position >= len(self._data):
             raise Malformed("cut short")

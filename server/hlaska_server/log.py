@@ -4,12 +4,14 @@ import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from importlib import resources
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from hlaska_core import records
 from hlaska_core.records import Record
+from hlaska_core.wire import Reader, unzigzag
 from hlaska_server.problem import Problem
 from hlaska_server.texts import TextProblem
 
@@ -26,6 +28,11 @@ class CannotStore(Problem):
     status = 507
 
 
+@lru_cache(maxsize=4096)
+def _timeless(body: bytes) -> Record:
+    return records.decode(body)[0]
+
+
 class Row(NamedTuple):
     id: int
     run: int
@@ -40,7 +47,12 @@ class Row(NamedTuple):
         return json.loads(self.body)
 
     def record(self) -> Record:
-        return records.decode(self.body)[0]
+        """Apart from their times, most records are alike, so each likeness is decoded once."""
+        body = self.body
+        reader = Reader(body, 1)
+        at = unzigzag(reader.varint())
+        like = _timeless(body[:1] + b"\0" + reader.rest())
+        return Record(like.kind, at, like.player, like.staff, like.args)
 
 
 class Log:

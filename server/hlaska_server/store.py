@@ -5,7 +5,6 @@ a restarted one and a command in another process all go one way, and none can sh
 the disk.
 """
 
-import gc
 import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -25,18 +24,6 @@ ERASED = "erased"  # and the kind that says: earlier rows were rewritten, so rea
 _CHANGE_NUMBER = "change_number"
 _ALARM_MS = 180_000
 _NUMBERS_BEGAN = 1_700_000_000
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Reading a log makes no garbage, and looking for some doubles the time that it takes."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 class GameStore:
@@ -71,12 +58,11 @@ class GameStore:
         self.game = Game()
         self.last_row = 0
         self.orders += 1
-        with _collector_paused():
-            for row in self.log.rows(self.run.id):
-                self.game.take(row)
-                self.last_row = row.id
-            for story in self.game.stories().values():
-                story.fold()
+        for row in self.log.rows(self.run.id):
+            self.game.take(row)
+            self.last_row = row.id
+        for story in self.game.stories().values():
+            story.fold()
         self.on_change([])
 
     def refresh(self) -> None:

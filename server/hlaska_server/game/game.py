@@ -115,7 +115,9 @@ class Game:
         return judge_for(self.setup, self.setup.site_ids[site], self.settings(), self.past_towns)
 
     def story(self, site: int) -> Story:
-        kind = self.kind_of(site)
+        if self._setup is not None and site in self._stories:
+            return self._stories[site]
+        kind = self.kind_of(site)  # which also reads a changed set-up, and has towns judged anew
         if site not in self._stories:
             self._stories[site] = Story(self._judge(site), lane_per_player=kind == "dungeon")
         return self._stories[site]
@@ -201,8 +203,9 @@ class Game:
             return []
         story = self.story(journal.site)
         if new:
-            self._amend(new)
-            new.order = new.place()
+            if self._amendments or journal.has_clock_steps:
+                self._amend(new)
+                new.order = new.place()
             story.add(new)
         for happening in revised:
             self._amend(happening)

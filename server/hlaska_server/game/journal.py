@@ -71,6 +71,10 @@ class JournalCopy:
     def has_gap(self) -> bool:
         return len(self.records) > self.ledger.seq
 
+    @property
+    def has_clock_steps(self) -> bool:
+        return bool(self._clock_steps)
+
     def clock_offset(self, seq: int) -> int:
         return sum(offset for reach, offset in self._clock_steps if seq in reach)
 
@@ -106,24 +110,32 @@ class JournalCopy:
                 reach = range(min(reach.start, self._doubts[-1].start), seq)
             revised = self._within(reach)
 
-        new = None
+        new, ledger = None, self.ledger
+        in_turn = seq == ledger.seq + 1
         if records.is_action(record.kind) or record.kind in (records.UNDO, records.CALL):
-            new = Happening(self.site, self.box, seq, record, self.ledger.settings, stored_at)
-            new.ahead = seq > self.have + 1
-            if len(self.records) - 1 > self.have:  # its undo may have travelled ahead
-                self._note_undo(new)
+            new = Happening(self.site, self.box, seq, record, ledger.settings, stored_at)
+            new.ahead = not in_turn
             self.happenings[seq] = new
-
-        while following := self.records.get(self.have + 1):
-            waiting = self.happenings.get(self.have + 1)
-            if waiting and waiting.ahead:
-                waiting.ahead, waiting.settings = False, self.ledger.settings
-                revised.append(waiting)
-            self._follow(following)
+        if in_turn:
+            self._follow(record)
+        if len(self.records) > ledger.seq:
+            if new:  # its undo may have travelled ahead
+                self._note_undo(new)
+            revised += self._close_gap()
         return new, revised
+
+    def _close_gap(self) -> Iterator[Happening]:
+        """Follows the records that were waiting, and gives the happenings among them."""
+        while following := self.records.get(self.have + 1):
+            if waiting := self.happenings.get(self.have + 1):
+                waiting.ahead, waiting.settings = False, self.ledger.settings
+                yield waiting
+            self._follow(following)
 
     def _follow(self, record: Record) -> None:
         self.ledger.take(record)
+        if records.DAMAGED < record.kind < records.LOADED:
+            return
         if record.kind == records.LOADED:
             self.loaded_at = record.at
         elif record.kind == records.DAMAGED:
