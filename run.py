@@ -19,22 +19,15 @@ UV = "uv>=0.13,<0.14"
 
 
 def find_uv() -> str:
+    """Also puts it on the PATH, for the tools that call it."""
     home = ROOT / ".uv"
-    search = os.pathsep.join([str(home / "bin"), str(home / "Scripts"), *os.get_exec_path()])
-    if not shutil.which("uv", path=search):
+    folders = [*os.get_exec_path(), str(home / "bin"), str(home / "Scripts")]
+    os.environ["PATH"] = os.pathsep.join(folders)
+    if not shutil.which("uv"):
         # With --target, pip leaves the system's packages alone, so it needs no virtual environment.
-        pip = [
-            sys.executable,
-            "-m",
-            "pip",
-            "install",
-            "--quiet",
-            "--upgrade",
-            "--target",
-            str(home),
-        ]
-        subprocess.call([*pip, UV])
-    return shutil.which("uv", path=search) or sys.exit("Cannot fetch uv. Is the internet on?")
+        pip = [sys.executable, "-m", "pip", "install", "--quiet", "--upgrade"]
+        subprocess.call([*pip, "--target", str(home), UV])
+    return shutil.which("uv") or sys.exit("Cannot fetch uv. Is the internet on?")
 
 
 def main(arguments: list[str]) -> int:
@@ -44,6 +37,8 @@ def main(arguments: list[str]) -> int:
         needs, command = ["--group", "lint"], arguments[1:]
     else:
         needs, command = ["--no-dev", "--extra", "boxes"], ["hlaska", *arguments]
+    if (ROOT / ".venv").exists():
+        needs.append("--quiet")
     # Once there is a lock file and all is installed, this needs no internet.
     line = [find_uv(), "run", "--project", str(ROOT), "--python", sys.executable, *needs, *command]
     if os.name == "posix":
