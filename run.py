@@ -32,7 +32,8 @@ def find_uv() -> str:
 
 def main(arguments: list[str]) -> int:
     if arguments[:1] == ["test"]:
-        needs, command = [], ["pytest", "--numprocesses=auto", "--maxprocesses=4", *arguments[1:]]
+        # Many tests wait for a process or a timeout, so four workers pay even on two cores.
+        needs, command = [], ["pytest", "--numprocesses=4", "--dist=worksteal", *arguments[1:]]
     elif arguments[:1] == ["--tool"]:
         needs, command = ["--group", "lint"], arguments[1:]
     else:

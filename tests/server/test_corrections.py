@@ -88,12 +88,13 @@ def test_a_corrected_attacker_also_wins_the_battle(desk):
     assert (troskov(desk)["steward"], desk.hq.state()["conflicts"]) == ("arnor-2", [])
 
 
-def test_an_entry_that_a_void_record_swallows_says_so_and_an_override_counts(desk):
-    desk.play("payout troskov elves-2", 30)
-    desk.post("/api/corrections", {"id": lines(desk)[0]["id"], "void": True, "reason": "slip"})
-    assert "does not count" in enter(desk, "payout", player="elves-3")["text"]
+def test_an_entry_from_before_an_undo_says_that_it_does_not_count_and_a_later_one_counts(desk):
+    desk.play("payout troskov elves-2", 120, "undo troskov", 30)
+    assert (
+        "does not count" in enter(desk, "payout", player="elves-2", at="2027-05-01T11:31")["text"]
+    )
     assert troskov(desk)["payouts"] == []
-    enter(desk, "payout", player="elves-3", override=True, reason="came later")
+    enter(desk, "payout", player="elves-3")
     assert [payout["to"] for payout in troskov(desk)["payouts"]] == ["elves-3"]
 
 
