@@ -252,6 +252,7 @@ class Link:
         if not self.record(now_ms, [Record(records.CLOCK, at, 0, staff, args)]):
             return False
         self._time.step(now_ms, offset_s)
+        self.tell_status(now_ms)
         return True
 
     def _acknowledge(self, have: int) -> None:

@@ -10,6 +10,8 @@ from statistics import median_low
 
 _JUMP_MS = 10_000
 _AGREE_S = 30
+_ROLL_CALL_MS = 600_000
+_OVERWHELMING = 3
 
 
 class HqClock:
@@ -20,6 +22,7 @@ class HqClock:
         self._wall_lead_ms = wall_ms() - ticks_ms()
         self._witnesses: dict[int, int] = {}  # by site: how far its box's clock is ahead of ours
         self._vouched = False
+        self._asking_since_ms = ticks_ms()
 
     def now_ms(self) -> int:
         return self.wall_ms() + self._offset_s * 1000
@@ -34,6 +37,7 @@ class HqClock:
 
     def forget(self) -> None:
         self._witnesses, self._vouched = {}, False
+        self._asking_since_ms = self.ticks_ms()
 
     def _watch(self) -> None:
         lead_ms = self.wall_ms() - self.ticks_ms()
@@ -56,9 +60,16 @@ class HqClock:
         groups = [[b for b in others if abs(a - b) <= _AGREE_S] for a in others]
         return len(self._witnesses) - len(others), max(groups, key=len, default=[])
 
-    def is_sure(self, boxes_in_use: int) -> bool:
+    def is_sure(self, heard: int, loaded: int) -> bool:
+        """`heard` boxes are in use of the `loaded` ones. Until all could have spoken, all count.
+
+        A spare that was loaded from a wrong laptop agrees with it, so a bare majority will not do
+        against several boxes that agree with each other.
+        """
         agree, dissent = self._sides()
-        return self._vouched or (agree > 0 and agree + 1 > max(len(dissent), boxes_in_use / 2))
+        voters = loaded if self.ticks_ms() - self._asking_since_ms < _ROLL_CALL_MS else heard
+        contested = len(dissent) > 1 and agree < _OVERWHELMING * len(dissent)
+        return self._vouched or (agree > 0 and agree + 1 > voters / 2 and not contested)
 
     def boxes_ahead_s(self) -> int:
         """How far the boxes put the time ahead of ours, if they outvote those on our side."""

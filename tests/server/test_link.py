@@ -235,3 +235,10 @@ def test_a_time_that_the_box_can_only_guess_is_a_conflict_until_a_person_gives_i
 def test_a_restored_hq_holds_nothing_back_once_it_knows_all_that_a_spare_was_told(stage):
     act(stage, "swap troskov", 60, "wipe", "cable troskov", 900, "hq siege troskov humans-1", 60)
     assert stage.act("siege troskov arnor-1")["reason"] == "besieged"
+
+
+def test_spares_loaded_from_a_wrong_laptop_do_not_outvote_the_boxes_that_are_right(stage):
+    spares = ["lomna", "skretomlaty", "cave", "crypt", "zdarka", "village-5"]
+    act(stage, "clock hq -600", *(f"swap {site}" for site in spares), 30, "wipe", 1200)
+    right = {site for site, box in stage.forest.boxes.items() if box.clock.error_s == 0}
+    assert right == stage.forest.boxes.keys() - spares

@@ -249,3 +249,13 @@ def test_the_towns_ask_for_star_water_and_in_the_end_for_the_treasure():
         for nation in desk.hq.setup.nations:
             desk.post(f"/api/towns/{nation}/entries", {"action": "treasure", "count": 3})
         assert not desk.tasks("treasure")
+
+
+def test_a_wrong_clock_is_listed_until_it_has_been_set(desk):
+    desk.play(600, "off cave", "clock cave -300", "on cave")
+    listed = []
+    for _ in range(90):
+        desk.play(1)
+        listed += desk.kinds()
+    desk.play(200)
+    assert set(listed) == {"clock_wrong"} and desk.tasks() == []

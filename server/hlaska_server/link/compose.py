@@ -52,7 +52,7 @@ def compose(store: GameStore, fleet: Fleet, waiting: dict[int, Owed]) -> tuple[B
     """The bulletin, and the boxes that it had room for."""
     now, now_ms = store.clock.now(), store.clock.ticks_ms()
     news = Bulletin(store.run.epoch, now)
-    news.sure_of_time = store.clock.is_sure(len(fleet.in_use(now)))
+    news.sure_of_time = fleet.bears_out_the_clock(now)
     served = []
     for box, owed in waiting.items():
         if not _add(news, owed.rows(box, now_ms)):

@@ -42,6 +42,11 @@ class Fleet:
     def in_use(self, now: int) -> list[JournalCopy]:
         return [j for j in self._store.game.journals.values() if not self.is_silent(j.box, now)]
 
+    def bears_out_the_clock(self, now: int) -> bool:
+        loaded = {journal.site for journal in self._store.game.journals.values()}
+        heard = {journal.site for journal in self.in_use(now)}
+        return self._store.clock.is_sure(len(heard), len(loaded))
+
     def by_site(self) -> dict[int, list[JournalCopy]]:
         """Every box that has served each site. The last serves it now: loaded or heard latest."""
         sites: dict[int, list[JournalCopy]] = {}

@@ -33,9 +33,11 @@ def _box(game: Situation, site: str, box: Json, awaited: bool) -> list[Json]:
         tasks += game.task("faulty", "soon", site, parts=parts)
     if box["battery_low"]:
         tasks += game.task("battery_low", "soon", site, n=box["battery"])
+    vouch = game.link("todo.do.clock", "/fleet#clock")
     if box["clock_lost"]:
-        vouch = game.link("todo.do.clock", "/fleet#clock")
         tasks += game.task("clock_lost", "now", site, "", vouch)
+    elif clock_is_wrong(box) and not game.state["boxes_clock_ahead_s"]:
+        tasks += game.task("clock_wrong", "soon", site, "", vouch)
     if box["time_unplaced"]:
         correct = game.link("history.title", f"/history?site={site}")
         tasks += game.task("time_unplaced", "soon", site, "", correct)

@@ -75,6 +75,8 @@ def trial(seed: int, keep: Path | None = None, capture: Path | None = None) -> d
         mishaps.heal()
         stage.wait(_CALM_S)
         stage.act(f"confirm {rng.choice(('boxes', 'hq'))}")
+        if mishaps.happened["laptop_clock"]:  # boxes may have learnt its wrong time
+            stage.forest.hq.shift_clock(0)
         for _ in range(_SETTLE_ROUNDS):
             stage.wait(_SETTLE_S)
             if not _unsettled(stage):

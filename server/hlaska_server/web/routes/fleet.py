@@ -42,7 +42,7 @@ def _fleet(visit: Visit, _: str) -> Json:
     backup, organiser = game.state["backup"], visit.visitor.role is Role.ORGANISER
     return {
         "time": game.when(game.now),
-        "clock_sure": hq.clock.is_sure(len(hq.fleet.in_use(game.now))),
+        "clock_sure": hq.fleet.bears_out_the_clock(game.now),
         "checks": checklist(game),
         "boxes": [_box(game, *each) for each in game.state["boxes"].items()],
         "air_allowed_s": Duty(hq.setup.radio.modem().duty_percent).allowance_ms // 1000,
