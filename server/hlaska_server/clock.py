@@ -68,7 +68,7 @@ class HqClock:
         """
         agree, dissent = self._sides()
         voters = loaded if self.ticks_ms() - self._asking_since_ms < _ROLL_CALL_MS else heard
-        contested = len(dissent) > 1 and agree < _OVERWHELMING * len(dissent)
+        contested = len(dissent) > 1 and agree + 1 < _OVERWHELMING * len(dissent)
         return self._vouched or (agree > 0 and agree + 1 > voters / 2 and not contested)
 
     def boxes_ahead_s(self) -> int:

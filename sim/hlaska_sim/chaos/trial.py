@@ -75,8 +75,9 @@ def trial(seed: int, keep: Path | None = None, capture: Path | None = None) -> d
         mishaps.heal()
         stage.wait(_CALM_S)
         stage.act(f"confirm {rng.choice(('boxes', 'hq'))}")
-        if mishaps.happened["laptop_clock"]:  # boxes may have learnt its wrong time
-            stage.forest.hq.shift_clock(0)
+        hq = stage.forest.hq
+        if not hq.fleet.bears_out_the_clock(hq.now()):  # the to-do list asks a person
+            hq.shift_clock(0)
         for _ in range(_SETTLE_ROUNDS):
             stage.wait(_SETTLE_S)
             if not _unsettled(stage):
