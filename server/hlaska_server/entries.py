@@ -1,5 +1,6 @@
 """What people at HQ add to the history. Each takes a `key`; a repeat of a key does nothing more."""
 
+from collections.abc import Callable
 from typing import Any
 
 from hlaska_core import changes, records
@@ -55,25 +56,39 @@ class Entries:
             raise TextProblem("history.error.time")
         return now if at is None else at
 
-    def _entered(self, row: int) -> Event:
-        happening = self.store.game.happening(f"hq-{row}")
-        if not happening:
-            raise Problem("that request's key was already used for something else")
-        return events.event(self.store.game, happening)
-
     def _player(self, id: str) -> Any:
         card = self.store.game.setup.card(id)
         if not card:
             raise Problem(f"no such player or nation: {id}")
         return card
 
-    def _append_entry(
-        self, site: int, record: Record, note: dict[str, Any], key: str | None
-    ) -> int:
-        near = twins.nearby(self.store.game.story(site).timeline, record.kind, record.at)
-        if voided := [other.id for other in near if other.void]:
-            note = note | {"apart": voided}
-        return self.store.append(game.ENTRY, {"site": site, "record": record.ints()} | note, key)
+    def _enter_once(
+        self,
+        site: str,
+        make: Callable[[int], Record],
+        by: str,
+        reason: str,
+        override: bool,
+        key: str | None,
+    ) -> Event:
+        """`make` gets the site's number and gives the record. A repeated key does not call it."""
+        store = self.store
+        note = _note(by, reason, override) | {"override": override}
+        with store.writing():
+            row = store.log.id_of(key)
+            if row is None:
+                number = store.game.site_number(site)
+                record = make(number)
+                near = twins.nearby(store.game.story(number).timeline, record.kind, record.at)
+                if voided := [other.id for other in near if other.void]:
+                    note["apart"] = voided
+                row = store.append(
+                    game.ENTRY, {"site": number, "record": record.ints()} | note, key
+                )
+        happening = store.game.happening(f"hq-{row}")
+        if not happening:
+            raise Problem("that request's key was already used for something else")
+        return events.event(store.game, happening)
 
     def enter(
         self,
@@ -92,24 +107,20 @@ class Entries:
         key: str | None = None,
     ) -> Event:
         """One of `actions.VERBS`. A nation's id as `player` is an unnamed member of it."""
-        store = self.store
-        note = _note(by, reason, override) | {"override": override}
-        with store.writing():
-            row = store.log.id_of(key)
-            if row is None:
-                number = store.game.site_number(site)
-                card = self._player(player) if player else None
-                if battle_at >> 32:
-                    raise Problem("the battle's time is out of range")
-                action = Action(verb, self._time(at), card, outcome, building, battle_at, to_owners)
-                story, kind = store.game.story(number), store.game.kind_of(number) or ""
-                made = actions.decide(
-                    story, kind, store.game.live_settings(number), action, override
-                )
-                if isinstance(made, Refusal):
-                    raise Refused(made)
-                row = self._append_entry(number, made, note, key)
-        return self._entered(row)
+
+        def make(number: int) -> Record:
+            played = self.store.game
+            card = self._player(player) if player else None
+            if battle_at >> 32:
+                raise Problem("the battle's time is out of range")
+            action = Action(verb, self._time(at), card, outcome, building, battle_at, to_owners)
+            story, kind = played.story(number), played.kind_of(number) or ""
+            made = actions.decide(story, kind, played.live_settings(number), action, override)
+            if isinstance(made, Refusal):
+                raise Refused(made)
+            return made
+
+        return self._enter_once(site, make, by, reason, override, key)
 
     def enter_record(
         self,
@@ -122,23 +133,18 @@ class Entries:
         key: str | None = None,
     ) -> Event:
         """A ready record, for rules that only HQ has. The site's judge may refuse it."""
-        store = self.store
-        note = _note(by, reason, override) | {"override": override}
-        with store.writing():
-            row = store.log.id_of(key)
-            if row is None:
-                self._time(record.at)
-                number = store.game.site_number(site)
-                story = store.game.story(number)
-                refusal = story.judge(record, store.game.settings(number))
-                near = twins.nearby(story.timeline, record.kind, record.at)
-                echo = any(
-                    h.counted and not h.twin and twins.are_twins(h.record, record) for h in near
-                )
-                if refusal and not override and not echo:
-                    raise Refused(refusal)
-                row = self._append_entry(number, record, note, key)
-        return self._entered(row)
+
+        def judged(number: int) -> Record:
+            self._time(record.at)
+            story = self.store.game.story(number)
+            refusal = story.judge(record, self.store.game.settings(number))
+            near = twins.nearby(story.timeline, record.kind, record.at)
+            echo = any(h.counted and not h.twin and twins.are_twins(h.record, record) for h in near)
+            if refusal and not override and not echo:
+                raise Refused(refusal)
+            return record
+
+        return self._enter_once(site, judged, by, reason, override, key)
 
     def amend(
         self,

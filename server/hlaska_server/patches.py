@@ -89,3 +89,8 @@ def validated(document: Document) -> Setup:
         where = ".".join(map(str, first["loc"]))
         cause = first["msg"].removeprefix("Value error, ")
         raise Problem(f"{where}: {cause}" if where else cause) from None
+
+
+def first_setup(patch: Document) -> Setup:
+    """The set-up of a new game that starts with that patch."""
+    return validated(applied({}, completed({}, patch)))

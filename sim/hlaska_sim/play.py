@@ -131,7 +131,7 @@ class _Reader:
         if layout.preset:
             self.line = _line_of(self._text, "preset")
             document = patches.applied(document, {"radio": {"preset": layout.preset}})
-        setup = patches.validated(patches.applied({}, patches.completed({}, document)))
+        setup = patches.first_setup(document)
         self.line = _line_of(self._text, "links")
         gateways, relays, boxes = layout.radios(setup)
         if layout.links == "terrain":

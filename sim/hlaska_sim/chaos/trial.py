@@ -65,7 +65,7 @@ def trial(seed: int, keep: Path | None = None, capture: Path | None = None) -> d
     """Like a play's result. `failures` is empty if every checker is content."""
     rng = random.Random(f"chaos {seed}")
     setup, layout = _made_up(rng)
-    plan = patches.validated(patches.applied({}, patches.completed({}, setup)))
+    plan = patches.first_setup(setup)
     # Some runs cross a period's start, and some the end of the day.
     start_at = plan.time(plan.days[0], plan.days[0].start) + rng.randrange(90, 500) * 60
     with staged(start_at, seed, layout, setup, keep) as stage:

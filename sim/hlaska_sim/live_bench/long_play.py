@@ -15,7 +15,7 @@ _TRIES = 20
 
 def write(count: int, seed: int = 1) -> str:
     """`count` steps, each a record, spread evenly over both days."""
-    setup = patches.validated(patches.applied({}, patches.completed({}, example.example())))
+    setup = patches.first_setup(example.example())
     ends = [day.end for day in setup.days[:-1]] + [_LAST_STEP]
     spans = [
         range(setup.time(day, day.start), setup.time(day, end))
