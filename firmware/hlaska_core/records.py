@@ -5,7 +5,7 @@ whatever settings or state it is later read with. Times inside `args` count from
 time, so that a clock correction moves them too.
 """
 
-from hlaska_core.wire import Malformed, Reader, put_varint, put_varints, unzigzag, zigzag
+from hlaska_core.wire import Malformed, Reader, numbered, put_varint, put_varints, unzigzag, zigzag
 
 DAMAGED = 0  # stands for a record that the flash no longer gives back
 FOUND = 1
@@ -28,7 +28,7 @@ LOADED = 24
 BOOT = 25
 CLOCK = 26
 CHANGE = 27
-FIRST_HQ_ONLY = 64  # kinds from here on are never journalled or sent
+# Kinds from 32 on are HQ's own. They are never journalled or sent.
 
 # kind: (name, names of its args; "..." where any number of further args follows). All of version 1.
 KINDS = {
@@ -58,7 +58,7 @@ _TOWN = ("town", "...")
 URGENT = (SIEGE, BATTLE, MOVE, CANCEL, UNDO, CALL)
 _HOUSEKEEPING = (DAMAGED, UNDO, CALL, SEEN, LOADED, BOOT, CLOCK, CHANGE)
 
-RESOURCES = ("wood", "stone", "wine", "food", "furs")
+RESOURCES = numbered({0: "wood", 1: "stone", 2: "wine", 3: "food", 4: "furs"})
 
 _KIND_MASK = 0x1F
 _SAME_STAFF = 0x20

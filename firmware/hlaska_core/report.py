@@ -2,7 +2,7 @@
 
 from hlaska_core.records import Batch, Record
 from hlaska_core.signing import MAC_BYTES, Key
-from hlaska_core.wire import Malformed, Reader, put_fixed, put_varint
+from hlaska_core.wire import Malformed, Reader, numbered, put_fixed, put_varint
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,8 +13,19 @@ TYPE_MASK = 0xE0  # the version in two bits, then 0 for a report or 1 for a bull
 TYPE = VERSION << 6
 _STATUS, _AHEAD, _HURRY, _ASK, _MORE = 1, 2, 4, 8, 16
 
-# A fault's place here is its bit in `Status.faults`.
-FAULTS = ("reader", "radio", "display", "clock", "keys", "battery", "journal_low", "cannot_write")
+# A fault's number is its bit in `Status.faults`.
+FAULTS = numbered(
+    {
+        0: "reader",
+        1: "radio",
+        2: "display",
+        3: "clock",
+        4: "keys",
+        5: "battery",
+        6: "journal_low",
+        7: "cannot_write",
+    }
+)
 UNKNOWN_BATTERY = 255
 LOW_BATTERY_PERCENT = 20
 

@@ -1,7 +1,6 @@
-"""What a box in a town can record. HQ judges these records; the box only knows their shape.
+"""What a box in a town can record. HQ judges these records; the box only knows their shape."""
 
-A name's place in its tuple is its number on the wire: add at the end, never reorder.
-"""
+from hlaska_core.wire import numbered
 
 BUILD = 16  # (building,); the player is its owner, or 0 for the king
 SELL = 17  # (ware, count): the town buys what was brought
@@ -11,19 +10,33 @@ CONSECRATE = 20
 NEST = 21
 HATCH = 22
 
-WARES = ("wood", "stone", "wine", "food", "furs", "jewellery", "toys", "clothes", "spice")
+WARES = numbered(
+    {
+        0: "wood",
+        1: "stone",
+        2: "wine",
+        3: "food",
+        4: "furs",
+        5: "jewellery",
+        6: "toys",
+        7: "clothes",
+        8: "spice",
+    }
+)
 FIRST_GOOD = 5
-BUILDINGS = (
-    "sawmill",
-    "mine",
-    "vineyard",
-    "farm",
-    "manufactory",
-    "kennel",
-    "small-forge",
-    "great-forge",
-    "small-spring",
-    "great-spring",
-    "school",
-    "shrine",
+BUILDINGS = numbered(
+    {
+        0: "sawmill",
+        1: "mine",
+        2: "vineyard",
+        3: "farm",
+        4: "manufactory",
+        5: "kennel",
+        6: "small-forge",
+        7: "great-forge",
+        8: "small-spring",
+        9: "great-spring",
+        10: "school",
+        11: "shrine",
+    }
 )

@@ -4,10 +4,12 @@ from hlaska_core import records
 from hlaska_core.players import may_be_same, nation_of
 from hlaska_core.records import Record
 from hlaska_core.site import TWIN_S, Site
+from hlaska_core.wire import numbered
 
-BUILDINGS = ("sawmill", "mine", "vineyard", "farm", "infirmary")  # the first four as RESOURCES
+# The first four have the numbers of the resources that they make.
+BUILDINGS = numbered({0: "sawmill", 1: "mine", 2: "vineyard", 3: "farm", 4: "infirmary"})
 FARM, INFIRMARY = 3, 4
-OUTCOMES = ("captured", "held", "militia", "no-show")
+OUTCOMES = numbered({0: "captured", 1: "held", 2: "militia", 3: "no-show"})
 CAPTURED = 0
 UNDECIDED, TO_STEWARD, TO_OWNERS = 0, 1, 2  # V7
 MAX_BUILDINGS = 12  # so that the state fits a bulletin

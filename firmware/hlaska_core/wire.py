@@ -74,3 +74,11 @@ class Reader:
 
     def varints(self) -> "tuple[int, ...]":
         return tuple(self.varint() for _ in range(self.varint()))
+
+
+def numbered(names: "dict[int, str]") -> "tuple[str, ...]":
+    """Names that are stored or sent as these numbers, each at the index that is its number.
+
+    A number keeps its meaning for ever: give a new name the next one, and never take a name out.
+    """
+    return tuple([names[number] for number in range(len(names))])

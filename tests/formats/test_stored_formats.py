@@ -10,15 +10,18 @@ import pytest
 from hlaska_core import bulletin, frame, report
 from hlaska_node import journal
 from hlaska_node.box import Box
+from hlaska_server.ending import export
 from hlaska_server.hq import Hq
 from hlaska_sim.stores import MemoryStore
 
-VERSIONS = sorted(path for path in Path(__file__).parent.glob("v*"))
+
+def folders_with(name):
+    found = sorted(path.parent for path in Path(__file__).parent.glob(f"v*/{name}"))
+    return pytest.mark.parametrize("version", found, ids=lambda path: path.name)
 
 
-@pytest.fixture(params=VERSIONS, ids=lambda path: path.name)
-def version(request):
-    return request.param
+every_game, with_boxes = folders_with("backup.zip"), folders_with("cave")
+EVERY_KIND = Path(__file__).with_name("v1-every-kind")
 
 
 @pytest.fixture
@@ -47,10 +50,12 @@ def within(found, wanted):
     return found
 
 
+@every_game
 def test_the_game_folder_gives_the_same_state(hq, expected):
     assert within(hq.state(), expected["state"]) == expected["state"]
 
 
+@with_boxes
 def test_a_box_goes_on_from_its_files_and_reads_the_card(version, expected):
     class Clock:
         def read(self):
@@ -62,6 +67,7 @@ def test_a_box_goes_on_from_its_files_and_reads_the_card(version, expected):
     assert box.screen(0).title == "Lísiel"
 
 
+@with_boxes
 def test_the_journals_give_hq_the_one_record_that_it_lacked(version, hq):
     journals = journal.read_all(flash_of(version / "cave")) | journal.read_all(
         flash_of(version / "troskov")
@@ -71,6 +77,7 @@ def test_the_journals_give_hq_the_one_record_that_it_lacked(version, hq):
     assert "clashing" not in hq.state()["refused"]
 
 
+@with_boxes
 def test_a_report_and_a_bulletin_from_the_air_still_read(hq, expected):
     channel = frame.Channel(*hq.keys.channel)
     header, _, payload = frame.unseal(channel, bytes.fromhex(expected["report"]))
@@ -78,3 +85,14 @@ def test_a_report_and_a_bulletin_from_the_air_still_read(hq, expected):
     assert report.decode(key, hq.run.id, header.sender, header.packet_id, payload).first > 50
     _, _, payload = frame.unseal(channel, bytes.fromhex(expected["bulletin"]))
     assert bulletin.decode(hq.keys.bulletins, hq.run.id, payload).epoch == hq.run.epoch
+
+
+@pytest.mark.parametrize("version", [EVERY_KIND])
+def test_every_kind_of_record_and_entry_reads_as_it_did(hq, expected):
+    rows = hq.store.log.every_row()
+    kinds = {row.record().kind for row in rows if row.kind == "record"}
+    kinds |= {row.data()["record"][0] for row in rows if row.kind == "entry"}
+    assert kinds == {*range(23), *range(24, 28), *range(63, 77)}
+    assert within(hq.feed(1000), expected["feed"]) == expected["feed"]
+    exported = json.loads(export.written(export.gather(hq, "en"), "game.json"))
+    assert within(exported, expected["export"]) == expected["export"]

@@ -1,10 +1,11 @@
-"""The kinds of town record, with their args. Stored numbers: add at the end, never reuse."""
+"""The kinds of town record, with their args. A kind's number is stored, so never reuse one."""
 
 from collections.abc import Mapping
 from typing import cast
 
 from hlaska_core.records import Record
 from hlaska_core.town import BUILD, BUILDINGS, CONSECRATE, FEED, HATCH, NEST, SELL, TEARS, WARES
+from hlaska_core.wire import numbered
 from hlaska_server.towns.tables import ARTEFACTS, Basket, BuildingKind, Stuff, Ware
 
 __all__ = ["BUILD", "CONSECRATE", "FEED", "HATCH", "NEST", "SELL", "TEARS"]
@@ -24,8 +25,26 @@ TREASURE = 74  # (amount,)
 HOBBITS = 75  # (site, whether done); the player stands for the group's nation
 STAR_WATER = 76  # (how much is at the site now,)
 
-LINES = ("output", "box", "taxes", "shrine")
-STUFF = cast(tuple[Stuff, ...], (*WARES, "groschen", "xp"))
+LINES = numbered({0: "output", 1: "box", 2: "taxes", 3: "shrine"})
+# What a hand-out can hold. A new ware needs a number here as well as in WARES.
+STUFF = cast(
+    tuple[Stuff, ...],
+    numbered(
+        {
+            0: "wood",
+            1: "stone",
+            2: "wine",
+            3: "food",
+            4: "furs",
+            5: "jewellery",
+            6: "toys",
+            7: "clothes",
+            8: "spice",
+            9: "groschen",
+            10: "xp",
+        }
+    ),
+)
 
 _ANY = 1 << 32
 # kind: (name, the first value too large for each arg)

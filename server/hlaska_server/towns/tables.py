@@ -3,9 +3,11 @@
 A field's description starts with the id of its rule. The editor and docs/rules.md show it.
 """
 
-from typing import Annotated, Literal, Self, get_args
+from typing import Annotated, Literal, Self, cast, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from hlaska_core.wire import numbered
 
 Resource = Literal["wood", "stone", "wine", "food", "furs"]
 Good = Literal["jewellery", "toys", "clothes", "spice"]
@@ -29,7 +31,12 @@ ArtefactId = Literal["A1", "A2", "A3", "A4", "A5", "A6", "A7", "A8", "A9", "A10"
 
 RESOURCES: tuple[Resource, ...] = get_args(Resource)
 GOODS: tuple[Good, ...] = get_args(Good)
-ARTEFACTS: tuple[ArtefactId, ...] = get_args(ArtefactId)
+ARTEFACTS = cast(
+    tuple[ArtefactId, ...],
+    numbered(
+        {0: "A1", 1: "A2", 2: "A3", 3: "A4", 4: "A5", 5: "A6", 6: "A7", 7: "A8", 8: "A9", 9: "A10"}
+    ),
+)
 
 Amount = Annotated[int, Field(ge=0, le=9999)]
 Positive = Annotated[int, Field(ge=1, le=9999)]
