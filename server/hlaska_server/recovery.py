@@ -62,7 +62,7 @@ def _adopt_state(store: GameStore, journal: JournalCopy, change: Change, by: str
     elif journal.corrected:
         # Dated when the box was told, so that it explains what the box did afterwards.
         at, values = journal.corrected
-        record = Record(ADOPTED, at, 0, 0, values)
+        record = Record(ADOPTED, min(at, store.clock.now()), 0, 0, values)
     else:
         return
     note = {"by": by, "reason": "", "override": True}

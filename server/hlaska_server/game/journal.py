@@ -57,7 +57,7 @@ class JournalCopy:
         self.damaged = 0
         self.restarts: list[tuple[int, str]] = []  # when and why, for those with a cause
         self.changed: dict[Subject, tuple[int, int]] = {}  # the last change's record and number
-        self.corrected: tuple[int, tuple[int, ...]] | None = None  # when, and the state it gave
+        self._corrected: tuple[int, tuple[int, ...]] | None = None  # by which record, and to what
         self._undone: list[tuple[range, int]] = []  # which records, and when by the box's clock
         self._doubts: list[range] = []
         self._clock_steps: list[tuple[range, int]] = []
@@ -74,6 +74,18 @@ class JournalCopy:
     @property
     def has_clock_steps(self) -> bool:
         return bool(self._clock_steps)
+
+    @property
+    def corrected(self) -> tuple[int, tuple[int, ...]] | None:
+        """When HQ last told the box its state, and the state that this gave.
+
+        The box's clock may have been wrong then, but it was before all that the box did next.
+        """
+        if not self._corrected:
+            return None
+        seq, values = self._corrected
+        later = (each.record.at - 1 for each in self.happenings.values() if each.seq > seq)
+        return min([self.records[seq].at, *later]), values
 
     def clock_offset(self, seq: int) -> int:
         return sum(offset for reach, offset in self._clock_steps if seq in reach)
@@ -145,4 +157,4 @@ class JournalCopy:
         elif record.kind == records.CHANGE and len(record.args) > 2:
             self.changed[subject_of(record.args[1:], self.site_kind)] = (self.have, record.args[0])
             if record.args[1] == changes.STATE:
-                self.corrected = (record.at, self.ledger.state.ints())
+                self._corrected = (self.have, self.ledger.state.ints())
