@@ -202,3 +202,23 @@ def test_the_duty_cycle_holds_across_restarts():
         for start, _ in desk.airtime
     ]
     assert 250_000 < max(hours) <= 360_000
+
+
+def test_an_answer_to_a_report_of_over_two_minutes_ago_is_not_believed():
+    for age_s, believed in ((110, True), (125, False)):
+        desk = owned()
+        desk.next_report()
+        answer = desk.bulletin(answer=3, epoch=EPOCH + 1, time=desk.now + age_s)
+        desk.wait(age_s)
+        desk.hear(answer)
+        assert (desk.next_report().first == 4) == believed
+
+
+def test_a_bulletin_far_from_the_present_changes_and_acknowledges_nothing():
+    for off_s, believed in ((-30, True), (30, True), (-60, False), (60, False)):
+        desk = owned()
+        desk.do(STAFF, DWARF, "ok")
+        told = [(2, (changes.SETTING, WOOD, 9))]
+        desk.hear(desk.bulletin(ack=desk.box.ledger.seq, told=told, time=desk.now + off_s))
+        assert desk.box.ledger.settings.siege_wood == (9 if believed else 4)
+        assert (delivery(desk) == link.KNOWN) == believed

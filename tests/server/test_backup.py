@@ -110,3 +110,11 @@ def test_automatic_backups_follow_changes_keep_the_newest_and_miss_the_stick(
         counts.append(len(list(stick.glob("*auto*"))))
         clock[0] += backups.GAP_MS
     assert counts == [1, 1, 2, 2] and own.exists() and not hq.state()["backup"]["error"]
+
+
+def test_hq_waits_for_the_disk_at_every_commit(tmp_path):
+    folder.create_example(tmp_path / "game")
+    with closing(Hq(tmp_path / "game")) as hq:
+        pragmas = ("synchronous", "fullfsync", "journal_mode")
+        values = [hq.store.log.db.execute(f"PRAGMA {name}").fetchone()[0] for name in pragmas]
+    assert values == [2, 1, "wal"]  # 2 is FULL

@@ -283,3 +283,33 @@ def test_d5_the_caver_waits_for_a_box_that_went_on_after_it_was_read(stage):
     ]
     caver = play(stage, "cable crypt")["caver"]
     assert (caver["player"], caver["provisional"]) == ("arnor-1", False)
+
+
+def test_payouts_of_two_periods_are_two_however_close_in_time():
+    with playing("12:58") as stage:
+        play(stage, "found troskov elves-1", 20, "deaf troskov", "payout troskov elves-1", 150)
+        state = play(stage, "hq payout troskov elves-1", "hear troskov", 200)
+    assert [payout["period"] for payout in state["villages"]["troskov"]["payouts"]] == [2, 3]
+
+
+def test_an_override_lifts_every_bar_to_a_siege(stage):
+    hq = stage.forest.hq
+    hq.change_setup({"rules": {"siege_cooldown_minutes": 60, "sieges_per_nation": 1}})
+    hq.change_setup({"players": {"humans-1": {"pvp": False}}})
+    play(stage, "found lomna elves-2", "siege lomna humans-2", "siege troskov arnor-1", 60)
+    hq.enter("battle", "troskov", outcome="held", override=True, reason="Fought early")
+    with pytest.raises(Refused, match="truce"):
+        hq.enter("siege", "troskov", "dwarves-1")
+    hq.stop_sieges(hq.now())
+    hq.set_pvp(False)
+    hq.pause(True)
+    hq.enter("siege", "troskov", "humans-1", override=True, reason="The last stand")
+    assert hq.state()["villages"]["troskov"]["siege"]["attacker"] == "humans-1"
+
+
+def test_a_restore_keeps_what_was_played_on_a_spare_that_a_wrong_laptop_had_loaded(stage):
+    play(stage, "clock hq +86400", "swap lomna", "clock hq -86400", 900)
+    stage.forest.hq.shift_clock(0)
+    play(stage, 900, "found lomna dwarves-1", 60, "wipe", 900, "deaf lomna")
+    state = play(stage, "hq build lomna farm dwarves-1", "confirm boxes")
+    assert state["villages"]["lomna"]["nation"] == "dwarves"

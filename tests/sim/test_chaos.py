@@ -4,13 +4,15 @@ import itertools
 
 import pytest
 
-from hlaska_core import changes, records
+from hlaska_core import changes, records, village
 from hlaska_core.duty import Duty
 from hlaska_core.ledger import Ledger
 from hlaska_node.link import Link
 from hlaska_server.game.happening import Happening
+from hlaska_server.game.twins import Pairing
 from hlaska_server.log import Log
 from hlaska_sim.chaos import checkers
+from hlaska_sim.chaos.tally import Tally
 from hlaska_sim.chaos.trial import trial
 from support.game import playing
 
@@ -20,6 +22,16 @@ def test_a_game_full_of_faults_heals(seed):
     result = trial(seed)
     assert result["failures"] == []
     assert result["records"]["confirmed"] > 20 and len(result["mishaps"]) > 10
+
+
+def test_an_hq_that_pairs_no_call_with_its_record_is_caught(monkeypatch):
+    monkeypatch.setattr(Pairing, "_pair", lambda pairing: {})
+    assert "HQ counts 8 wood of siege at lomna, the players 4 to 4" in trial(3)["failures"]
+
+
+def test_a_village_that_pays_without_end_is_caught(monkeypatch):
+    monkeypatch.setitem(village._EFFECTS, records.PAYOUT, lambda village, record: None)
+    assert "troskov paid its yield 2 times in period 2" in trial(7)["failures"]
 
 
 @pytest.fixture
@@ -84,3 +96,15 @@ def test_a_fold_in_order_of_arrival_is_caught(stage, monkeypatch):
         stage.act(f"pass cave {player}")
     stage.wait(120)
     assert checkers.order_of_arrival_does_not_matter(stage, stage.forest.rng)
+
+
+def test_a_capture_that_changes_no_owner_is_caught(stage, monkeypatch):
+    monkeypatch.setitem(village._EFFECTS, records.BATTLE, village._lift_siege)
+    tally = Tally(stage)
+    for step in ("found troskov elves-1", "siege troskov arnor-1"):
+        tally.act(step)
+    stage.wait(2800)
+    assert tally.disagreements() == []
+    tally.act("battle troskov captured")
+    stage.wait(60)
+    assert tally.disagreements() == ["HQ gives troskov to elves, the players to arnor"]

@@ -9,6 +9,7 @@ from hlaska_server.hq import Hq
 from hlaska_server.problem import Problem
 from hlaska_sim.camp import PARTS
 from hlaska_sim.chaos import players
+from hlaska_sim.chaos.tally import Tally
 from hlaska_sim.stage import Stage
 from hlaska_sim.stores import FLASH_BYTES, MemoryStore
 
@@ -16,10 +17,11 @@ _JUMPS_S = (-7200, -3600, -600, 90, 600, 3600, 86_400)
 
 
 class Mishaps:
-    def __init__(self, stage: Stage, rng: random.Random) -> None:
+    def __init__(self, stage: Stage, tally: Tally, rng: random.Random) -> None:
         self.happened: Counter[str] = Counter()
         self.forgotten: set[tuple[int, int]] = set()  # records from before the last wipe
         self._stage = stage
+        self._tally = tally
         self._forest = forest = stage.forest
         self._rng = rng
         self._cures: list[Callable[[], object]] = []
@@ -105,6 +107,7 @@ class Mishaps:
 
     def clock_wrong_while_off(self) -> None:
         site = self._site()
+        self._tally.clock_wrong(site)
         self._between(f"off {site}", f"on {site}")
         self._stage.act(f"clock {site} {self._rng.choice(_JUMPS_S):+d}")
 
@@ -128,6 +131,7 @@ class Mishaps:
 
     def wipe(self) -> None:
         self._stage.act("wipe")
+        self._tally.wiped()
         boxes = self._forest.every_box()
         self.forgotten = {(id, seq) for box in boxes for id, seq, _ in box.confirmed}
 
@@ -162,18 +166,20 @@ class Mishaps:
         self._play_back(garble)
 
     def new_owner(self) -> None:
-        self._stage.act(f"owner {self._site()} {players.anyone(self._forest, self._rng)}")
+        self._tally.act(f"owner {self._site()} {players.anyone(self._forest, self._rng)}")
 
     def entry(self) -> None:
         """Done on paper, so that no box ever has it."""
         step = players.next_step(self._forest, self._rng)
         if not step.startswith("tap"):
-            self._stage.act("hq " + step)
+            self._tally.act("hq " + step)
 
     def amendment(self) -> None:
         def amend(hq: Hq) -> None:
             if feed := hq.feed(20):
-                id = self._rng.choice(feed)["id"]
+                event = self._rng.choice(feed)
+                id = event["id"]
+                self._tally.corrected(event["site"], event["kind"])
                 if self._rng.random() < 0.6:
                     hq.amend(id, reason="chaos", void=self._rng.random() < 0.8)
                 else:

@@ -9,6 +9,7 @@ from typing import Any
 from hlaska_server import example, patches
 from hlaska_sim.chaos import checkers, players
 from hlaska_sim.chaos.mishaps import Mishaps
+from hlaska_sim.chaos.tally import Tally
 from hlaska_sim.layout import REFERENCE_FOREST, Layout
 from hlaska_sim.stage import Stage, staged
 
@@ -37,7 +38,7 @@ def _made_up(rng: random.Random) -> tuple[patches.Document, Layout]:
     return patches.applied(example.example(), patch), layout
 
 
-def _storm(stage: Stage, mishaps: Mishaps, rng: random.Random) -> list[str]:
+def _storm(stage: Stage, tally: Tally, mishaps: Mishaps, rng: random.Random) -> list[str]:
     failures: list[str] = []
     step_gap_s = rng.choice((10, 25, 60))
     calls: list[Callable[[], object]] = []
@@ -51,9 +52,9 @@ def _storm(stage: Stage, mishaps: Mishaps, rng: random.Random) -> list[str]:
             failures += checkers.hq_knows_is_true(stage, mishaps.forgotten)
             continue
         step = players.next_step(stage.forest, rng)
-        done = stage.act(step)["outcome"] == "done" and not step.startswith(("tap", "undo"))
-        if done and rng.random() < _VOICE_SHARE:
-            calls.append(partial(stage.act, "hq " + step))
+        deed = tally.act(step)
+        if deed and deed.verb != "undo" and rng.random() < _VOICE_SHARE:
+            calls.append(partial(tally.act, "hq " + step, repeats=deed))
     return failures
 
 
@@ -69,9 +70,10 @@ def trial(seed: int, keep: Path | None = None, capture: Path | None = None) -> d
     # Some runs cross a period's start, and some the end of the day.
     start_at = plan.time(plan.days[0], plan.days[0].start) + rng.randrange(90, 500) * 60
     with staged(start_at, seed, layout, setup, keep) as stage:
-        mishaps = Mishaps(stage, rng)
+        tally = Tally(stage)
+        mishaps = Mishaps(stage, tally, rng)
         stage.wait(120)
-        failures = _storm(stage, mishaps, rng)
+        failures = _storm(stage, tally, mishaps, rng)
         mishaps.heal()
         stage.wait(_CALM_S)
         stage.act(f"confirm {rng.choice(('boxes', 'hq'))}")
@@ -83,6 +85,7 @@ def trial(seed: int, keep: Path | None = None, capture: Path | None = None) -> d
             if not _unsettled(stage):
                 break
         failures += _unsettled(stage)
+        failures += tally.disagreements()
         failures += checkers.duty_cycles_are_kept(stage)
         failures += checkers.order_of_arrival_does_not_matter(stage, rng)
         if capture:
@@ -92,6 +95,7 @@ def trial(seed: int, keep: Path | None = None, capture: Path | None = None) -> d
             "state": stage.forest.hq.state(),
             "mishaps": dict(sorted(mishaps.happened.items())),
             "records": stage.records(),
+            "tally": tally.certainty(),
             "air": stage.air(),
             "failures": list(dict.fromkeys(failures)),
         }

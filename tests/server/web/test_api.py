@@ -133,3 +133,15 @@ def test_openapi_describes_the_api_and_demo_routes_exist_only_in_the_demo(served
     assert {"/api/state", "/api/feed", "/api/entries", "/api/stream"} <= set(paths)
     step = {"step": "found troskov elves-1"}
     assert laptop.post("/api/demo/steps", json=step).status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("role", "nation", "known"),
+    [("king", "elves", {"troskov"}), ("merchant", "dwarves", {"lomna"}), ("board", None, set())],
+)
+def test_dues_and_payouts_are_known_only_to_the_villages_own_nation(served, role, nation, known):
+    play_a_little(served)
+    served.set_time("15:10")
+    villages = served.client(role, nation).get("/api/state").json()["villages"]
+    assert {id for id, village in villages.items() if village["due"]} == known
+    assert {id for id, village in villages.items() if village["payouts"]} == known
