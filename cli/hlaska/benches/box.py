@@ -52,7 +52,7 @@ def box(
     for kind, site in (("village", "troskov"), ("dungeon", "cave"), ("town", "humans")):
         least = figures.least_heap_kb(program, site, _RECORDS)
         what = f"Least heap of a {kind}, {_RECORDS} unsent records"
-        _row(what, f"{least} KB", "≤ 192 KB", least <= 192)
+        _row(what, f"{least} KB", "≤ 264 KB", least <= 264)
 
 
 def register(app: typer.Typer) -> None:

@@ -17,7 +17,7 @@ from hlaska_sim.chips.tags import Tag
 from hlaska_sim.emulator.processor import Processor
 from hlaska_sim.scheduler import Scheduler
 
-HEAP_BYTES = 192 * 1024  # on the 64-bit port, whose objects are larger than the ESP32's
+HEAP_BYTES = 264 * 1024  # on the 64-bit port, which is about 192 KB on the ESP32
 # The stand-ins for `machine` and `time` are C on a real board, so their room comes on top.
 STAND_IN_BYTES = 11 * 1024
 
