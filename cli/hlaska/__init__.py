@@ -1,1 +1,1 @@
-"""The `hlaska` command: wiring only."""
+"""The application: the `hlaska` command, and the features that join the other packages."""

@@ -6,18 +6,18 @@ import secrets
 import threading
 from collections.abc import Iterable, Iterator
 
-from hlaska import station
-from hlaska.cable import box_store
+from hlaska import serving
+from hlaska.boxes import checkup, console, tools, usb
+from hlaska.boxes.checkup import Finding
+from hlaska.boxes.terminal import box_store
 from hlaska_core import envelope
 from hlaska_core.envelope import Status
 from hlaska_gateway import ports, provision, settings
 from hlaska_gateway.mqtt import Connection, read_url
-from hlaska_server import running
-from hlaska_server.broker import embedded_broker
-from hlaska_server.cable import checkup, console, tools, usb
-from hlaska_server.cable.checkup import Finding
 from hlaska_server.hq import Hq
-from hlaska_server.problem import Problem
+from hlaska_server.link.broker import embedded_broker
+from hlaska_server.storage import lock
+from hlaska_server.texts.problem import Problem
 
 _BROKER_S = 5.0
 _PROBE_S = 3.0
@@ -63,14 +63,14 @@ async def _ask_own_broker(game: str) -> tuple[str, dict[str, Status]]:
 def _radio(hq: Hq, has: dict[str, str], role: str = "") -> Iterator[Finding]:
     is_relay = (has.get("role"), has.get("rebroadcast")) == settings.ROLES["relay"]
     role = role or ("relay" if is_relay else "gateway")
-    findings = settings.check(has, station.mesh_of(hq), role)
+    findings = settings.check(has, serving.mesh_of(hq), role)
     yield from (Finding("fault" if each.fatal else "warning", each.text) for each in findings)
     if not findings:
         yield Finding("ok", f"it is set up as a {role} of this game")
 
 
 def _broker(hq: Hq, url: str | None) -> Iterator[Section]:
-    serving, game = running.find(hq.folder), hq.keys.game_id
+    serving, game = lock.find(hq.folder), hq.keys.game_id
     url = url or (serving and serving.broker)
     trouble, statuses = _ask_broker(url, game) if url else asyncio.run(_ask_own_broker(game))
     name = f"the broker at {read_url(url)}" if url else "the built-in broker"

@@ -8,7 +8,7 @@ import sys
 import typer
 
 from hlaska import commands
-from hlaska_server.problem import Problem
+from hlaska_server.texts.problem import Problem
 
 
 def build_app() -> typer.Typer:

@@ -1,6 +1,6 @@
 """All that a box knows, as a fold of its journal.
 
-The box keeps one, and HQ keeps a twin of it from the same records. That is how HQ knows which
+The box keeps one, and HQ keeps a mirror of it from the same records. That is how HQ knows which
 settings each record counted under, and what it still has to tell the box.
 
 The site's state is `base` with the `recent` actions on top. An undo, a clock correction or HQ's

@@ -10,21 +10,21 @@ from hlaska_core.identity import Identity
 from hlaska_core.lora import Modem
 from hlaska_core.records import Record
 from hlaska_core.wire import zigzag
-from hlaska_node import pages
-from hlaska_node.journal import Journal
-from hlaska_node.link import Link
-from hlaska_node.notes import Notes
+from hlaska_node.link.link import Link
+from hlaska_node.link.notes import Notes
+from hlaska_node.link.pace import NEVER, Pace
+from hlaska_node.link.transmitter import Transmitter
 from hlaska_node.on_demand import load
-from hlaska_node.pace import NEVER, Pace
-from hlaska_node.screen import Screen
+from hlaska_node.screens import pages
+from hlaska_node.screens.screen import Screen
+from hlaska_node.storage.journal import Journal
 from hlaska_node.timekeeper import WATCH_MS, Timekeeper
-from hlaska_node.transmitter import Transmitter
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from hlaska_node.store import Store
+    from hlaska_node.storage.store import Store
     from hlaska_node.timekeeper import Clock
 
 
@@ -58,7 +58,7 @@ class Box:
         self.ledger = self._journal.ledger
         notes = self._notes = Notes(store, me.box, self.modem.duty_percent, now_ms)
         if not self.ledger.seq:
-            load("first_start").take_load(self, self._journal, notes, now_ms)
+            load("storage.first_start").take_load(self, self._journal, notes, now_ms)
         self.time = Timekeeper(clock, now_ms, self.ledger.last_at)
         pace = Pace(self.ledger, self.modem, self.random_below, now_ms)
         self.link = Link(me, self._journal, self.time, notes, pace, now_ms)
@@ -82,7 +82,7 @@ class Box:
         started = Record(records.BOOT, self.now(now_ms), 0, 0, cause_args)
         self._set_fault(now_ms, "cannot_write", not self._journal.append([started]))
 
-        self.home: pages.Page = load(me.kind, True).home(self)
+        self.home: pages.Page = load("modes." + me.kind, True).home(self)
         self.page: pages.Page = self.home
         self._touched_ms = now_ms
 
@@ -108,9 +108,9 @@ class Box:
         self.page = page
         self._touched_ms = now_ms
 
-    def open(self, now_ms: int, mode: str, staff: int) -> None:
-        """Hands over to `hlaska_node.<mode>.open(box, now_ms, staff)`, which gives a page."""
-        self.show(now_ms, load(mode).open(self, now_ms, staff))
+    def open(self, now_ms: int, module: str, staff: int) -> None:
+        """Hands over to `hlaska_node.<module>.open(box, now_ms, staff)`, which gives a page."""
+        self.show(now_ms, load(module).open(self, now_ms, staff))
 
     def go_home(self, now_ms: int) -> None:
         self.show(now_ms, self.home)

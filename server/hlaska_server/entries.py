@@ -9,14 +9,14 @@ from hlaska_core.refusals import Refusal
 from hlaska_core.schedule import PVP_CLOSED, PVP_OPEN, pause_end
 from hlaska_core.settings import FOREVER
 from hlaska_core.village import OUTCOMES
-from hlaska_server import patches
 from hlaska_server.game import actions, amending, events, game, twins
 from hlaska_server.game.actions import Action
 from hlaska_server.game.events import Event
-from hlaska_server.problem import Problem
-from hlaska_server.store import GameStore
+from hlaska_server.setup import patches
+from hlaska_server.setup.timetable import MAX_PAUSES
+from hlaska_server.storage.store import GameStore
 from hlaska_server.texts import TextProblem
-from hlaska_server.timetable import MAX_PAUSES
+from hlaska_server.texts.problem import Problem
 
 MAX_REASON_LETTERS = 500
 _FUTURE_S = 60

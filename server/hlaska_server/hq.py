@@ -12,22 +12,22 @@ from typing import Any
 from hlaska_core import card as cards
 from hlaska_core.envelope import Downlink, Status, Uplink
 from hlaska_core.records import Record
-from hlaska_server import provision, recovery
 from hlaska_server.clock import HqClock
 from hlaska_server.entries import Entries
 from hlaska_server.game import events, view
 from hlaska_server.game.events import Event
 from hlaska_server.game.game import Game
 from hlaska_server.game.happening import Happening
-from hlaska_server.keys import Keys
+from hlaska_server.link import provision, recovery
 from hlaska_server.link.dispatch import Dispatch
 from hlaska_server.link.fleet import Fleet
 from hlaska_server.link.intake import Intake
-from hlaska_server.problem import Problem
-from hlaska_server.provision import Load
-from hlaska_server.run import Run
-from hlaska_server.setup import Setup
-from hlaska_server.store import REKEYED, GameStore
+from hlaska_server.link.provision import Load
+from hlaska_server.setup.model import Setup
+from hlaska_server.storage.keys import Keys
+from hlaska_server.storage.runs import Run
+from hlaska_server.storage.store import REKEYED, GameStore
+from hlaska_server.texts.problem import Problem
 
 Listener = Callable[[list[Event]], object]
 

@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from hlaska_sim.table.page import table_app
+from hlaska.table.page import table_app
 from support.web import serving
 
 

@@ -6,7 +6,7 @@ import re
 import openpyxl
 from playwright.sync_api import expect
 
-from hlaska_server import folder
+from hlaska_server.storage import folder
 from support.brought_files import quartered, workbook
 from support.command import Running
 from support.web_game import served_example

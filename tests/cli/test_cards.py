@@ -2,28 +2,28 @@
 
 import pytest
 
+from hlaska.boxes import cards as desk
+from hlaska.boxes import console
 from hlaska_core import card as cards
-from hlaska_node.render import fits
-from hlaska_node.screen import Screen
-from hlaska_server import folder
-from hlaska_server.cable import cards as desk
-from hlaska_server.cable import console, old_keys
-from hlaska_server.keys import Keys
+from hlaska_node.screens.render import fits
+from hlaska_node.screens.screen import Screen
+from hlaska_server.storage import folder, old_keys
+from hlaska_server.storage.keys import Keys
 from hlaska_server.texts import LANGUAGES, catalogue, translate
 from hlaska_sim.chips.tags import BankCard, Classic, Phone
 from support.cable import blank, hlaska, on_virtual_time, plugged
 from support.command import Running
-from support.emulated import outposts, started, visit
+from support.emulated import emulated_sites, started, visit
 from support.radio_rig import eventually
 
-outposts = outposts  # the fixture
+emulated_sites = emulated_sites  # the fixture
 PLAYERS = ("elves-1", "dwarves-1", "staff-1")
 
 
 @pytest.fixture
-def post(outposts, monkeypatch):
+def post(emulated_sites, monkeypatch):
     """A game in which only `PLAYERS` have no card yet."""
-    post = outposts()
+    post = emulated_sites()
     on_virtual_time(monkeypatch, post.scheduler)
     others = [id for id in post.hq.setup.players if id not in PLAYERS]
     no_cps = {id: {"cp": None} for id in post.hq.setup.sites}
@@ -33,7 +33,7 @@ def post(outposts, monkeypatch):
 
 def write(post, tags, *options):
     """Once the tags have run out, the organiser presses Ctrl-C."""
-    wait, idle = desk.Desk._wait, []
+    wait, idle = desk.CardSession._wait, []
 
     def patient(self):
         seen = wait(self)
@@ -43,7 +43,7 @@ def write(post, tags, *options):
         return seen
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(desk.Desk, "_wait", patient)
+        patch.setattr(desk.CardSession, "_wait", patient)
         done = plugged(post.box, "cards", post.hq.folder, *options, tags=tags)
     post.box.circuit.reader.tag = None
     post.box.run(3000)

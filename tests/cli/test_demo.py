@@ -3,10 +3,10 @@ import urllib.error
 
 import pytest
 
+from hlaska.demo.game import Demo
+from hlaska.demo.script import Script
 from hlaska_server.hq import Hq
-from hlaska_sim import steps
-from hlaska_sim.live.demo import Demo
-from hlaska_sim.live.script import Script
+from hlaska_sim.plays import steps
 from support.command import Running
 from support.radio_rig import eventually
 

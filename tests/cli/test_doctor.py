@@ -6,18 +6,18 @@ from types import SimpleNamespace
 
 import pytest
 
-from hlaska import doctor, station
+from hlaska import doctor, serving
+from hlaska.boxes import usb
 from hlaska_core import envelope
 from hlaska_gateway.settings import expected
-from hlaska_server import folder
-from hlaska_server.cable import usb
 from hlaska_server.hq import Hq
-from hlaska_sim.stream_settings import StreamSettings
+from hlaska_server.storage import folder
+from hlaska_sim.radio.stream_settings import StreamSettings
 from support.cable import hlaska, on_virtual_time, plugged
-from support.emulated import outposts, started
+from support.emulated import emulated_sites, started
 from support.radio_rig import Listener, Mosquitto, RadioRig, eventually, free_port
 
-outposts = outposts  # the fixture
+emulated_sites = emulated_sites  # the fixture
 
 
 @pytest.fixture
@@ -44,9 +44,9 @@ def faults(done):
 
 
 def test_a_sound_box_passes_and_each_thing_wrong_with_it_is_named(
-    outposts, monkeypatch, usb_devices
+    emulated_sites, monkeypatch, usb_devices
 ):
-    post = started(outposts())
+    post = started(emulated_sites())
     box, hq = post.box, post.hq
     on_virtual_time(monkeypatch, post.scheduler)
     with box.plugged_in() as port:
@@ -56,7 +56,7 @@ def test_a_sound_box_passes_and_each_thing_wrong_with_it_is_named(
     assert "loaded as Troskov" in done.output and "built-in broker passes" in done.output
 
     box.switch_off()
-    box.flash.put({"hlaska_node/town.mpy": b"old"})
+    box.flash.put({"hlaska_node/modes/town.mpy": b"old"})
     box.switch_on()
     hq.change_setup({"radio": {"region": "US"}})
     hq.rekey()
@@ -90,7 +90,7 @@ def test_a_radio_on_usb_is_told_from_a_box_and_its_role_and_firmware_are_named(
 
 def test_radios_that_gateways_hold_are_checked_through_the_broker(game, mosquitto, tmp_path):
     with closing(Hq(game)) as hq:
-        mesh, game_id = station.mesh_of(hq), hq.keys.game_id
+        mesh, game_id = serving.mesh_of(hq), hq.keys.game_id
     good = expected(mesh, "gateway") | {"firmware": "2.7.26"}
     stale = good | expected(dataclasses.replace(mesh, key=bytes(16)), "gateway")
     with Mosquitto(mosquitto, tmp_path) as broker, Listener(broker.url, game_id) as listener:

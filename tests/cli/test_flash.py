@@ -10,21 +10,22 @@ import esptool
 import pytest
 import serial
 
-from hlaska_server import firmware, folder
-from hlaska_server.cable import console, usb
+from hlaska.boxes import console, usb
+from hlaska_server import firmware_build
 from hlaska_server.hq import Hq
+from hlaska_server.storage import folder
 from hlaska_sim.emulator.box import EmulatedBox
 from hlaska_sim.scheduler import Scheduler
 from support.cable import Bootloader, hlaska, image_bytes, on_virtual_time, plugged
-from support.emulated import outposts, started, visit
+from support.emulated import emulated_sites, started, visit
 
-outposts = outposts  # the fixture
+emulated_sites = emulated_sites  # the fixture
 
 
 @pytest.fixture
-def post(outposts, monkeypatch):
+def post(emulated_sites, monkeypatch):
     """Troskov's box, on which the elves have founded the village without HQ hearing of it."""
-    post = outposts()
+    post = emulated_sites()
     on_virtual_time(monkeypatch, post.scheduler)
     post.radio.power(False)
     visit(started(post), "elves-1")
@@ -71,7 +72,7 @@ def test_a_new_board_becomes_a_working_box_on_the_rehearsals_clock(
         done = plugged(box, "flash", game, "--site", "lomna", "--image", image)
         assert done.status == 0 and "flash this box again for the real game" in done.output
         assert chip.written == [(0, image.read_bytes())]
-        assert box.flash.files().items() >= firmware.compiled().items()
+        assert box.flash.files().items() >= firmware_build.compiled().items()
         assert abs(box.circuit.clock.seconds() - hq.now()) <= 30 < abs(hq.run.clock_offset_s)
         box.run(1000)
         assert "Lomná" in box.words()
@@ -115,7 +116,7 @@ def test_sync_names_damage_keeps_the_good_copy_and_leaves_out_nonsense(post):
 def test_flash_saves_unsent_records_and_at_no_step_leaves_half_a_load(post, monkeypatch):
     box, game = post.box, post.hq.folder
     box.switch_off()
-    box.flash.put({"hlaska_node/dice_of_old.py": b"", "hlaska_node/town.mpy": b"old"})
+    box.flash.put({"hlaska_node/dice_of_old.py": b"", "hlaska_node/modes/town.mpy": b"old"})
     box.flash.put({"table": b"1"}, "/data")
     box.switch_on()
     old, states, run = box.flash.files(), [], console.Console.run
@@ -133,7 +134,9 @@ def test_flash_saves_unsent_records_and_at_no_step_leaves_half_a_load(post, monk
     assert len(states) > 6 and all("data/box.json" not in state for state in states)
     kept = {path: data for path, data in old.items() if "journal-" in path}
     assert kept and all(state.items() >= kept.items() for state in (*states, new))
-    assert {p: data for p, data in new.items() if not p.startswith("data/")} == firmware.compiled()
+    assert {
+        p: data for p, data in new.items() if not p.startswith("data/")
+    } == firmware_build.compiled()
     assert "data/table" not in new and json.loads(new["data/box.json"])["box"] != post.box_id
     box.run(1000)
     assert owner(post) == "elves" and "Elves" in box.words()
@@ -177,7 +180,7 @@ def test_an_image_erases_nothing_before_every_journal_file_is_in_the_folder(
     files = {name.replace("?", "_"): data for name, data in journal_files(box).items()}
     chip, saved = Bootloader(monkeypatch, box), []
     chip.before_erasing = lambda: saved.append(copies(game))
-    chip.preinstalled = firmware.compiled()
+    chip.preinstalled = firmware_build.compiled()
     done = plugged(box, "flash", game, "--site", "lomna", "--image", image)
     assert done.status == 0 and owner(post) == "elves"
     assert saved[0].items() >= files.items()

@@ -6,9 +6,9 @@ import typer
 from typer.testing import CliRunner
 
 from hlaska.commands import import_list
-from hlaska_server import folder
 from hlaska_server.hq import Hq
-from hlaska_server.problem import Problem
+from hlaska_server.storage import folder
+from hlaska_server.texts.problem import Problem
 from support.command import one_line
 
 

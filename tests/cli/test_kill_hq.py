@@ -7,11 +7,11 @@ import time
 
 import pytest
 
+from hlaska.bench.live.reporter import Reporter
 from hlaska_core import records
 from hlaska_core.records import Record
-from hlaska_server import folder, log
 from hlaska_server.hq import Hq
-from hlaska_sim.live_bench.reporter import Reporter
+from hlaska_server.storage import folder, log
 from support.radio_rig import eventually
 from support.serve_soon import serve
 

@@ -6,8 +6,9 @@ import pytest
 from typer.testing import CliRunner
 
 from hlaska.main import build_app
-from hlaska_server import example, folder
-from hlaska_server.problem import Problem
+from hlaska_server.setup import example
+from hlaska_server.storage import folder
+from hlaska_server.texts.problem import Problem
 
 KILOMETRE = 1 / 111.195  # degrees north
 

@@ -9,12 +9,12 @@ import pytest
 from typer.testing import CliRunner
 
 from hlaska.main import build_app
-from hlaska.station import mesh_of
+from hlaska.serving import mesh_of
 from hlaska_gateway.settings import expected
-from hlaska_server import folder, running
 from hlaska_server.hq import Hq
-from hlaska_server.problem import Problem
-from hlaska_sim.stream_settings import StreamSettings
+from hlaska_server.storage import folder, lock
+from hlaska_server.texts.problem import Problem
+from hlaska_sim.radio.stream_settings import StreamSettings
 from support.command import Running, one_line
 from support.radio_rig import Listener, Mosquitto, RadioRig, eventually, free_port
 
@@ -67,7 +67,7 @@ def test_what_keeps_a_command_from_starting_is_one_problem(hlaska, game, tmp_pat
     assert "--speed" in refused("demo", "--speed", "nan", *quiet)
     assert "no demo" in refused("demo", "--data", game, *quiet)
     assert not (tmp_path / "nothing").exists()
-    assert running.find(game) is None
+    assert lock.find(game) is None
 
 
 def test_radio_sets_up_a_stock_radio_for_the_game(hlaska, game):
@@ -87,7 +87,7 @@ def test_a_separate_gateway_finds_hq_and_a_second_hq_is_refused(game):
         with subprocess.Popen([*command, "--radio", radio.port.address]) as gateway:
             try:
                 with Running("serve", game) as hq:
-                    assert running.find(game).url == hq.url
+                    assert lock.find(game).url == hq.url
                     second = one_line("serve", game, "--port", 0, "--no-browser")
                     assert f"already running on {game} at {hq.url}" in second
                     eventually(lambda: hq.state()["gateways"].get("hill", {}).get("radio"), 60)
@@ -99,7 +99,7 @@ def test_a_separate_gateway_finds_hq_and_a_second_hq_is_refused(game):
             finally:
                 gateway.kill()
     assert hq.output.endswith("Stopped\n")
-    assert running.find(game) is None
+    assert lock.find(game) is None
 
 
 def test_serve_with_a_radio_and_a_mosquitto_that_restarts(game, mosquitto, tmp_path):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from meshtastic.protobuf.mesh_pb2 import Data
 
 from hlaska_core import frame
-from hlaska_sim import stock_frame
+from hlaska_sim.radio import stock_frame
 from support.native import micropython_env
 
 nodes = st.integers(1, 0xFFFFFFFE)

@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 
 from hlaska_core import bulletin, frame, report
-from hlaska_node import journal
 from hlaska_node.box import Box
+from hlaska_node.storage import journal
 from hlaska_server.ending import export
 from hlaska_server.hq import Hq
-from hlaska_sim.stores import MemoryStore
+from hlaska_sim.forest.stores import MemoryStore
 
 
 def folders_with(name):

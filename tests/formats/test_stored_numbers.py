@@ -7,7 +7,8 @@ import pytest
 from hlaska_core import bulletin, card, changes, records, report, schedule, settings, town, village
 from hlaska_core.table import armies, combat, soumrak
 from hlaska_server.game import judges
-from hlaska_server.towns import kinds, tables
+from hlaska_server.setup import town_rules
+from hlaska_server.towns import kinds
 
 # Names that are stored as their index.
 NAMES = {
@@ -26,7 +27,7 @@ NAMES = {
         0=wood 1=stone 2=wine 3=food 4=furs 5=jewellery 6=toys 7=clothes 8=spice 9=groschen
         10=xp
     """,
-    "tables.ARTEFACTS": "0=A1 1=A2 2=A3 3=A4 4=A5 5=A6 6=A7 7=A8 8=A9 9=A10",
+    "town_rules.ARTEFACTS": "0=A1 1=A2 2=A3 3=A4 4=A5 5=A6 6=A7 7=A8 8=A9 9=A10",
     "report.FAULTS": """
         0=reader 1=radio 2=display 3=clock 4=keys 5=battery 6=journal_low 7=cannot_write
     """,
@@ -96,11 +97,11 @@ def test_every_kind_of_record_is_pinned_under_a_number_of_its_own():
 @pytest.mark.parametrize(
     ("names", "numbered"),
     [
-        (tables.Resource, records.RESOURCES),
-        (tables.Ware, town.WARES),
-        (tables.Ware, kinds.STUFF),
-        (tables.BuildingKind, town.BUILDINGS),
-        (tables.ArtefactId, tables.ARTEFACTS),
+        (town_rules.Resource, records.RESOURCES),
+        (town_rules.Ware, town.WARES),
+        (town_rules.Ware, kinds.STUFF),
+        (town_rules.BuildingKind, town.BUILDINGS),
+        (town_rules.ArtefactId, town_rules.ARTEFACTS),
     ],
 )
 def test_every_name_that_the_setup_accepts_has_a_number(names, numbered):

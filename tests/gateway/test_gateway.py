@@ -15,8 +15,8 @@ from hlaska_core.envelope import Downlink, Status
 from hlaska_gateway.gateway import Gateway, Patience
 from hlaska_gateway.mqtt import Connection
 from hlaska_gateway.ports import RadioError, find_port
-from hlaska_sim.stock import QUEUE_FULL
-from hlaska_sim.stream_api import framed
+from hlaska_sim.radio.stock import QUEUE_FULL
+from hlaska_sim.radio.stream_api import framed
 from support.radio_rig import BOX, MESH, STAFF, Listener, Mosquitto, RadioRig, eventually
 
 DOWN = "hlaska/game/down/tent"

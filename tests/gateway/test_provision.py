@@ -8,7 +8,7 @@ from hlaska_gateway import ports
 from hlaska_gateway.ports import RadioError, find_port
 from hlaska_gateway.provision import read_settings, set_up
 from hlaska_gateway.settings import check, expected
-from hlaska_sim.stream_settings import StreamSettings
+from hlaska_sim.radio.stream_settings import StreamSettings
 from support.radio_rig import MESH, RadioRig, eventually
 
 

@@ -6,9 +6,9 @@ from hlaska_core import records
 from hlaska_sim.emulator.box import EmulatedBox
 from hlaska_sim.emulator.processor import HARD_RESET, POWER_ON, WATCHDOG
 from hlaska_sim.scheduler import Scheduler
-from support.emulated import actions, outposts, started, visit
+from support.emulated import actions, emulated_sites, started, visit
 
-outposts = outposts  # the fixture
+emulated_sites = emulated_sites  # the fixture
 
 
 def causes(post):
@@ -35,8 +35,8 @@ def besiege(post, limit_ms=30_000):
         ("display", "wedged", 6000),
     ],
 )
-def test_a_wedged_part_is_reset_and_the_box_carries_on(outposts, part, fault, within_ms):
-    post = started(outposts())
+def test_a_wedged_part_is_reset_and_the_box_carries_on(emulated_sites, part, fault, within_ms):
+    post = started(emulated_sites())
     chip = getattr(post.box.circuit, part)
     setattr(chip, fault, True)
     post.box.run(within_ms)
@@ -47,14 +47,14 @@ def test_a_wedged_part_is_reset_and_the_box_carries_on(outposts, part, fault, wi
     assert post.box.processor.resets == [POWER_ON]
 
 
-def test_a_radio_that_lost_its_settings_is_set_up_again(outposts):
-    post = started(outposts())
+def test_a_radio_that_lost_its_settings_is_set_up_again(emulated_sites):
+    post = started(emulated_sites())
     post.box.circuit.radio.brown_out()
     besiege(post)
 
 
-def test_a_radio_that_wedges_while_sending_is_reset(outposts):
-    post = started(outposts())
+def test_a_radio_that_wedges_while_sending_is_reset(emulated_sites):
+    post = started(emulated_sites())
     radio = post.box.circuit.radio
     post.box.run_until(lambda: radio.sent, 120_000, 100)
     radio.wedged = True
@@ -67,8 +67,8 @@ def test_a_radio_that_wedges_while_sending_is_reset(outposts):
     ("part", "message"),
     [("reader", "Reader is dead"), ("clock", "Clock is dead"), ("display", "")],
 )
-def test_a_dead_part_is_named_on_the_screen_and_at_hq(outposts, part, message):
-    post = outposts()
+def test_a_dead_part_is_named_on_the_screen_and_at_hq(emulated_sites, part, message):
+    post = emulated_sites()
     getattr(post.box.circuit, part).dead = True
     post.box.switch_on(wait=False)
     post.box.run(7000)
@@ -79,8 +79,8 @@ def test_a_dead_part_is_named_on_the_screen_and_at_hq(outposts, part, message):
     assert post.box.processor.resets == [POWER_ON]
 
 
-def test_a_box_with_a_dead_radio_says_so_plays_on_and_reports_once_it_is_back(outposts):
-    post = outposts()
+def test_a_box_with_a_dead_radio_says_so_plays_on_and_reports_once_it_is_back(emulated_sites):
+    post = emulated_sites()
     post.box.circuit.radio.dead = True
     started(post).box.run(2000)
     assert "Radio is dead" in post.box.words()
@@ -91,22 +91,22 @@ def test_a_box_with_a_dead_radio_says_so_plays_on_and_reports_once_it_is_back(ou
     post.box.run_until(lambda: post.hq.state()["villages"]["troskov"]["siege"], 40_000, 1000)
 
 
-def test_a_clock_whose_cell_went_flat_is_set_by_hq(outposts):
-    post = outposts()
+def test_a_clock_whose_cell_went_flat_is_set_by_hq(emulated_sites):
+    post = emulated_sites()
     clock = post.box.circuit.clock
     clock.stop()
     assert "Time not set" in started(post).box.words()
     post.box.run_until(lambda: abs(clock.seconds() - post.hq.now()) <= 3, 120_000, 1000)
 
 
-def test_low_cells_warn(outposts):
-    post = outposts()
+def test_low_cells_warn(emulated_sites):
+    post = emulated_sites()
     post.box.circuit.battery_mv = 3400
     assert "Battery low" in started(post).box.words()
 
 
-def test_a_crash_restarts_the_box_and_is_journalled(outposts):
-    post = started(outposts())
+def test_a_crash_restarts_the_box_and_is_journalled(emulated_sites):
+    post = started(emulated_sites())
     visit(post, "elves-1")
     post.box.peek("setattr(board.box, 'tick', lambda now_ms: 1 // 0)")
     post.box.run(7000)
@@ -115,8 +115,8 @@ def test_a_crash_restarts_the_box_and_is_journalled(outposts):
     assert "Elves" in post.box.words()
 
 
-def test_a_crash_in_table_mode_gives_the_village_its_box_back(outposts):
-    post = outposts()
+def test_a_crash_in_table_mode_gives_the_village_its_box_back(emulated_sites):
+    post = emulated_sites()
     post.box.flash.put({"/data/table": b"1"})
     started(post)
     assert post.box.peek("board.box") is None
@@ -126,8 +126,8 @@ def test_a_crash_in_table_mode_gives_the_village_its_box_back(outposts):
     assert causes(post)[-1].startswith("TypeError")
 
 
-def test_a_hang_is_ended_by_the_watchdog_and_journalled(outposts):
-    post = started(outposts())
+def test_a_hang_is_ended_by_the_watchdog_and_journalled(emulated_sites):
+    post = started(emulated_sites())
     post.box.peek("setattr(board.box, 'tick', lambda now_ms: time.sleep_ms(3_600_000))")
     post.box.run(25_000)
     assert post.box.processor.resets == [POWER_ON, WATCHDOG]
@@ -135,8 +135,8 @@ def test_a_hang_is_ended_by_the_watchdog_and_journalled(outposts):
     assert "Troskov" in post.box.words()
 
 
-def test_a_half_uploaded_box_retries_ever_more_slowly(outposts):
-    box = outposts().box
+def test_a_half_uploaded_box_retries_ever_more_slowly(emulated_sites):
+    box = emulated_sites().box
     box.flash.put({"hlaska_node/box.mpy": b""})
     box.switch_on(wait=False)
     box.run(300_000)
@@ -144,8 +144,8 @@ def test_a_half_uploaded_box_retries_ever_more_slowly(outposts):
     assert set(box.processor.resets[1:]) == {HARD_RESET}
 
 
-def test_prg_gives_a_maintenance_boot_with_no_watchdog_and_no_game(outposts):
-    post = outposts()
+def test_prg_gives_a_maintenance_boot_with_no_watchdog_and_no_game(emulated_sites):
+    post = emulated_sites()
     post.box.circuit.prg_pressed = True
     post.box.switch_on()
     post.box.run(120_000)
@@ -154,8 +154,8 @@ def test_prg_gives_a_maintenance_boot_with_no_watchdog_and_no_game(outposts):
     assert not post.journal()
 
 
-def test_self_test_goes_through_parts_card_and_keys_and_then_starts_the_game(outposts):
-    post = outposts()
+def test_self_test_goes_through_parts_card_and_keys_and_then_starts_the_game(emulated_sites):
+    post = emulated_sites()
     box = post.box
     box.circuit.keypad.closed.add("menu")
     started(post)
@@ -178,8 +178,8 @@ def test_self_test_goes_through_parts_card_and_keys_and_then_starts_the_game(out
     besiege(post)
 
 
-def test_a_box_with_no_settings_says_so_and_its_self_test_names_what_is_broken(outposts):
-    box = outposts().box
+def test_a_box_with_no_settings_says_so_and_its_self_test_names_what_is_broken(emulated_sites):
+    box = emulated_sites().box
     box.flash.put({"/data/box.json": b""})
     box.circuit.radio.dead = box.circuit.reader.dead = box.circuit.clock.dead = True
     box.circuit.battery_mv = 0

@@ -5,15 +5,15 @@ import pytest
 from hlaska_core import frame, records
 from hlaska_sim.chips.tags import BankCard, Classic, Ntag, Phone
 from hlaska_sim.emulator.processor import POWER_ON
-from support.emulated import actions, outposts, started, visit
+from support.emulated import actions, emulated_sites, started, visit
 
-outposts = outposts  # the fixture
+emulated_sites = emulated_sites  # the fixture
 UID = bytes.fromhex("04a9dba2853280")
 
 
 @pytest.mark.parametrize("revision", ["V3", "V3.2"])
-def test_a_siege_from_cards_and_keys_reaches_the_map(outposts, revision):
-    post = started(outposts(revision=revision))
+def test_a_siege_from_cards_and_keys_reaches_the_map(emulated_sites, revision):
+    post = started(emulated_sites(revision=revision))
     box = post.box
     assert "Troskov 12:00" in box.words()
     visit(post, "elves-1")
@@ -34,15 +34,15 @@ def test_a_siege_from_cards_and_keys_reaches_the_map(outposts, revision):
 @pytest.mark.parametrize(
     ("region", "preset"), [("EU_433", "LONG_SLOW"), ("US", "SHORT_TURBO"), ("US", "MEDIUM_FAST")]
 )
-def test_region_and_preset_come_from_the_game(outposts, region, preset):
-    post = started(outposts(setup={"radio": {"region": region, "preset": preset}}))
+def test_region_and_preset_come_from_the_game(emulated_sites, region, preset):
+    post = started(emulated_sites(setup={"radio": {"region": region, "preset": preset}}))
     visit(post, "elves-1")
     post.box.run_until(lambda: post.box.peek("board.box.link.is_up()"), 120_000, 1000)
     assert post.air.modem.region == region
 
 
-def test_every_bad_card_gets_its_own_message_and_changes_nothing(outposts):
-    post = started(outposts())
+def test_every_bad_card_gets_its_own_message_and_changes_nothing(emulated_sites):
+    post = started(emulated_sites())
     box, good = post.box, post.card("elves-1")
     post.hq.rekey()
     last_years = post.card("elves-2")
@@ -68,8 +68,8 @@ def test_every_bad_card_gets_its_own_message_and_changes_nothing(outposts):
     assert post.journal() == before
 
 
-def test_a_card_pulled_away_at_any_point_of_the_read_is_asked_for_again(outposts):
-    post = started(outposts())
+def test_a_card_pulled_away_at_any_point_of_the_read_is_asked_for_again(emulated_sites):
+    post = started(emulated_sites())
     for commands in range(3):
         post.box.circuit.reader.pull_after = commands
         post.box.tap(post.card("staff-1"))
@@ -79,8 +79,8 @@ def test_a_card_pulled_away_at_any_point_of_the_read_is_asked_for_again(outposts
     assert len(actions(post)) == 1
 
 
-def test_a_read_that_fails_once_is_tried_again_with_no_complaint(outposts):
-    post = started(outposts())
+def test_a_read_that_fails_once_is_tried_again_with_no_complaint(emulated_sites):
+    post = started(emulated_sites())
     box, card = post.box, post.card("elves-1")
     exchange, failures = card.exchange, [None]
     card.exchange = lambda command: failures.pop() if failures else exchange(command)
@@ -90,8 +90,8 @@ def test_a_read_that_fails_once_is_tried_again_with_no_complaint(outposts):
     assert post.hq.setup.players["elves-1"].name in box.words()
 
 
-def test_a_card_that_rests_or_flickers_is_one_tap(outposts):
-    post = started(outposts())
+def test_a_card_that_rests_or_flickers_is_one_tap(emulated_sites):
+    post = started(emulated_sites())
     box, card = post.box, post.card("elves-1")
     tones = len(box.circuit.tones)
     for _ in range(8):
@@ -102,16 +102,16 @@ def test_a_card_that_rests_or_flickers_is_one_tap(outposts):
     assert len(box.circuit.tones) == tones + 1
 
 
-def test_a_bouncing_key_is_one_press(outposts):
-    box = started(outposts()).box
+def test_a_bouncing_key_is_one_press(emulated_sites):
+    box = started(emulated_sites()).box
     tones = len(box.circuit.tones)
     for _ in range(20):
         box.press("1", bounce_ms=25)
     assert len(box.circuit.tones) == tones + 20
 
 
-def test_a_stuck_ok_confirms_nothing_and_is_named_while_other_keys_work(outposts):
-    post = outposts()
+def test_a_stuck_ok_confirms_nothing_and_is_named_while_other_keys_work(emulated_sites):
+    post = emulated_sites()
     box = post.box
     box.circuit.keypad.closed.add("ok")
     started(post)
@@ -125,8 +125,8 @@ def test_a_stuck_ok_confirms_nothing_and_is_named_while_other_keys_work(outposts
     assert not actions(post)
 
 
-def test_three_keys_at_once_do_not_press_a_fourth(outposts):
-    post = started(outposts())
+def test_three_keys_at_once_do_not_press_a_fourth(emulated_sites):
+    post = started(emulated_sites())
     box = post.box
     box.circuit.keypad.closed.update(("1", "3"))
     box.tap(post.card("staff-1"))
@@ -136,9 +136,9 @@ def test_three_keys_at_once_do_not_press_a_fourth(outposts):
     assert not actions(post)
 
 
-def test_power_cut_at_every_block_write_loses_no_confirmed_record(outposts):
+def test_power_cut_at_every_block_write_loses_no_confirmed_record(emulated_sites):
     """Each write is tried untouched and half done. The run crosses into a new journal file."""
-    post = started(outposts(site="cave", old_records=125))
+    post = started(emulated_sites(site="cave", old_records=125))
     box, flash = post.box, post.box.flash
     image, before = bytes(flash.cells), len(post.journal())
     flash.writes.clear()
@@ -174,24 +174,24 @@ def test_power_cut_at_every_block_write_loses_no_confirmed_record(outposts):
             box.switch_off()
 
 
-def test_a_nearly_full_flash_warns_while_it_still_takes_records(outposts):
-    post = outposts()
+def test_a_nearly_full_flash_warns_while_it_still_takes_records(emulated_sites):
+    post = emulated_sites()
     post.box.flash.put({"ballast": bytes(5_600_000)})
     started(post).box.run_until(lambda: "nearly full" in post.box.words(), 65_000, 5000)
     visit(post, "elves-1")
     assert len(actions(post)) == 1
 
 
-def test_a_flash_that_takes_no_writes_gets_a_refusal_not_a_tick(outposts):
-    post = started(outposts())
+def test_a_flash_that_takes_no_writes_gets_a_refusal_not_a_tick(emulated_sites):
+    post = started(emulated_sites())
     post.box.flash.worn_out = True
     visit(post, "elves-1")
     assert "Cannot save" in post.box.words()
     assert not actions(post)
 
 
-def test_the_box_listens_before_it_talks(outposts):
-    post = started(outposts())
+def test_the_box_listens_before_it_talks(emulated_sites):
+    post = started(emulated_sites())
     post.air.link("box", "jammer", -15)
     jammer = post.air.attach("jammer", lambda *_: None)
     post.box.run_until(lambda: not jammer.busy(), 5000)
@@ -210,8 +210,8 @@ def test_the_box_listens_before_it_talks(outposts):
     post.box.run_until(lambda: post.hq.state()["villages"]["troskov"]["siege"], 20_000, 500)
 
 
-def test_a_frame_with_a_bad_crc_is_dropped_by_the_driver(outposts):
-    post = started(outposts())
+def test_a_frame_with_a_bad_crc_is_dropped_by_the_driver(emulated_sites):
+    post = started(emulated_sites())
     post.air.link("box", "other", 0)
     other = post.air.attach("other", lambda *_: None)
     post.box.run_until(lambda: post.box.peek("board.box.link.is_up()"), 120_000, 1000)
@@ -223,8 +223,8 @@ def test_a_frame_with_a_bad_crc_is_dropped_by_the_driver(outposts):
         assert post.box.peek("board.box.link.bad_packets") == refused
 
 
-def test_the_display_is_lit_in_play_hours_and_at_night_only_after_a_touch(outposts):
-    post = started(outposts(time="17:58:50"))
+def test_the_display_is_lit_in_play_hours_and_at_night_only_after_a_touch(emulated_sites):
+    post = started(emulated_sites(time="17:58:50"))
     display = post.box.circuit.display
     post.box.run(65_000)
     assert display.lit

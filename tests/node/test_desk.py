@@ -10,9 +10,9 @@ from hlaska_sim.chips.tags import Ntag
 from hlaska_sim.emulator.box import EmulatedBox
 from hlaska_sim.emulator.processor import HARD_RESET, WATCHDOG
 from hlaska_sim.scheduler import Scheduler
-from support.emulated import outposts, started
+from support.emulated import emulated_sites, started
 
-outposts = outposts  # the fixture
+emulated_sites = emulated_sites  # the fixture
 UID = bytes.fromhex("04a9dba2853280")
 DATA = bytes(range(48))
 SECRET = (b"pass", b"ok")
@@ -23,8 +23,10 @@ def mpremote(port, *commands):
     return subprocess.run(command, capture_output=True, text=True, timeout=60, check=True).stdout
 
 
-def test_mpremote_interrupts_a_running_box_and_the_watchdog_lets_it_upload(outposts, tmp_path):
-    box = started(outposts()).box
+def test_mpremote_interrupts_a_running_box_and_the_watchdog_lets_it_upload(
+    emulated_sites, tmp_path
+):
+    box = started(emulated_sites()).box
     (tmp_path / "note").write_bytes(bytes(range(256)) * 20)
     with box.plugged_in() as port:
         wait = "import time; time.sleep(120); print('still here')"

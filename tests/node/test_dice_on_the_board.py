@@ -1,10 +1,10 @@
-from support.emulated import actions, outposts, started, visit
+from support.emulated import actions, emulated_sites, started, visit
 
-outposts = outposts
+emulated_sites = emulated_sites
 
 
-def test_the_dice_keys_fit_in_the_heap_beside_a_village(outposts):
-    post = started(outposts(site="troskov", time="12:00"))
+def test_the_dice_keys_fit_in_the_heap_beside_a_village(emulated_sites):
+    post = started(emulated_sites(site="troskov", time="12:00"))
     visit(post, "elves-1")
     for key in ("menu", "3", "5", "ok", "4", "ok", "6", "6", "2"):
         post.box.press(key)

@@ -7,9 +7,9 @@ import subprocess
 
 import pytest
 
-from hlaska_server import firmware
-from hlaska_server.firmware.compact import compact
-from hlaska_server.problem import Problem
+from hlaska_server import firmware_build
+from hlaska_server.firmware_build.compact import compact
+from hlaska_server.texts.problem import Problem
 from support.native import ROOT
 
 TESTS = ROOT / "tests"
@@ -18,7 +18,7 @@ TESTS = ROOT / "tests"
 def test_no_float_can_arise_in_the_firmware():
     """The ESP32's floats have 24 bits: a Unix time in one would step by 128 s."""
     found = []
-    for name, path in firmware.sources().items():
+    for name, path in firmware_build.sources().items():
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             match node:
                 case (
@@ -34,17 +34,17 @@ def test_no_float_can_arise_in_the_firmware():
 
 
 def test_every_module_is_compiled_and_only_main_is_source():
-    files = firmware.compiled()
-    assert len(files) == len(firmware.sources()) + 1
-    assert files[firmware.ART] == (ROOT / "firmware" / firmware.ART).read_bytes()
+    files = firmware_build.compiled()
+    assert len(files) == len(firmware_build.sources()) + 1
+    assert files[firmware_build.ART] == (ROOT / "firmware" / firmware_build.ART).read_bytes()
     assert files["main.py"] == (ROOT / "firmware" / "main.py").read_bytes()
-    modules = files.keys() - {"main.py", firmware.ART}
+    modules = files.keys() - {"main.py", firmware_build.ART}
     assert {files[name][:2] for name in modules} == {b"M\x06"}
 
 
 def test_what_micropython_cannot_compile_is_named():
     with pytest.raises(Problem, match="dice does not compile"):
-        firmware.compile_module("match 1:\n case 1: pass", "dice")
+        firmware_build.compile_module("match 1:\n case 1: pass", "dice")
 
 
 def run_compacted(micropython, folder, sources, entries, *arguments):
@@ -54,7 +54,8 @@ def run_compacted(micropython, folder, sources, entries, *arguments):
         path = folder / (name.replace(".", "/") + ("/__init__.py" if package else ".py"))
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, "utf-8")
-    (folder / firmware.ART).write_bytes(firmware.art())
+    (folder / firmware_build.ART).parent.mkdir(exist_ok=True)
+    (folder / firmware_build.ART).write_bytes(firmware_build.art())
     environment = {**os.environ, "MICROPYPATH": f"{folder}:.frozen"}
     run = subprocess.run(
         [micropython, "-X", "heapsize=16M", *arguments],
@@ -69,7 +70,9 @@ def run_compacted(micropython, folder, sources, entries, *arguments):
 def test_compacting_keeps_apart_what_the_source_keeps_apart(micropython, tmp_path):
     sources = {
         "hlaska_node": "",
-        "hlaska_node.phrases": firmware.sources()["hlaska_node/phrases.py"].read_text("utf-8"),
+        "hlaska_node.phrases": firmware_build.sources()["hlaska_node/phrases.py"].read_text(
+            "utf-8"
+        ),
         "base": """
 LIMIT = 2 * 3
 WORDS = {1: ("a", "ž"), "1": ("b", ""), 11: ("c", "d"), "x": ("e", "f")}
@@ -106,7 +109,9 @@ print(WORDS[1], WORDS["1"], WORDS.get(2, "none"), 11 in WORDS, "y" in WORDS)
 
 
 def test_portable_tests_pass_on_the_compacted_firmware(micropython, tmp_path):
-    paths = {firmware.module_name(name): path for name, path in firmware.sources().items()}
+    paths = {
+        firmware_build.module_name(name): path for name, path in firmware_build.sources().items()
+    }
     tests = {path.stem: path for path in (TESTS / "portable").glob("test_*.py")}
     texts = "".join(path.read_text("utf-8") for path in tests.values())
     shared = {
@@ -121,6 +126,6 @@ def test_portable_tests_pass_on_the_compacted_firmware(micropython, tmp_path):
         " for name in dir(module):\n"
         "  if name.startswith('test_'): getattr(module, name)(); print('passed')"
     )
-    entries = [*firmware.ENTRIES, *tests, *shared]
+    entries = [*firmware_build.ENTRIES, *tests, *shared]
     printed, _ = run_compacted(micropython, tmp_path, sources, entries, "-c", script)
     assert printed == "passed\n" * len(re.findall(r"^def test_", texts, re.M))

@@ -2,9 +2,9 @@
 
 import pytest
 
-from support.emulated import outposts, started
+from support.emulated import emulated_sites, started
 
-outposts = outposts
+emulated_sites = emulated_sites
 
 SPARE_BYTES = 4096
 # What to do after a staff card, and the tag of the screen that it leads to.
@@ -40,11 +40,11 @@ def go_through(post, pages):
 
 
 @pytest.mark.parametrize("site", OWN)
-def test_every_page_opens_beside_5000_unsent_records_with_heap_to_spare(outposts, site):
+def test_every_page_opens_beside_5000_unsent_records_with_heap_to_spare(emulated_sites, site):
     setup = {"sites": {site: {"relay": True}}}
-    post = outposts(site=site, old_records=5000, setup=setup)
+    post = emulated_sites(site=site, old_records=5000, setup=setup)
     post.box.processor.heap_bytes -= SPARE_BYTES
     started(post)
     go_through(post, OWN[site] + EVERYWHERE)
-    assert post.box.peek("'hlaska_node.relay' in sys.modules")
-    assert not post.box.peek("'hlaska_node.dice' in sys.modules")
+    assert post.box.peek("'hlaska_node.link.relay' in sys.modules")
+    assert not post.box.peek("'hlaska_node.screens.dice' in sys.modules")

@@ -2,125 +2,125 @@ import random
 
 import pytest
 
-from hlaska_node.table.mode import PRIVATE_MS
-from hlaska_sim.table.view import public_view
+from hlaska.table.view import public_view
+from hlaska_node.modes.table.mode import PRIVATE_MS
 from support.table_evening import LISKA, SOVA, VirtualHands, play_heroscape, play_soumrak
 
 
 @pytest.fixture
-def hands(tmp_path):
-    hands = VirtualHands(tmp_path)
-    yield hands
-    assert hands.cut_short() == []
+def controls(tmp_path):
+    controls = VirtualHands(tmp_path)
+    yield controls
+    assert controls.cut_short() == []
 
 
-def bids_only(hands):
-    return hands.keys("2").tap(SOVA).tap(LISKA).keys("ok 6 4 ok")
+def bids_only(controls):
+    return controls.keys("2").tap(SOVA).tap(LISKA).keys("ok 6 4 ok")
 
 
-def at_markers(hands):
-    hands.keys("3").tap(SOVA).tap(LISKA).keys("ok ok ok 1")
-    return hands.keys("1 1 ok 2 ok ok ok 2 1 3 2 1 2 1 3").see("Markers")
+def at_markers(controls):
+    controls.keys("3").tap(SOVA).tap(LISKA).keys("ok ok ok 1")
+    return controls.keys("1 1 ok 2 ok ok ok 2 1 3 2 1 2 1 3").see("Markers")
 
 
 @pytest.mark.parametrize("play", [play_soumrak, play_heroscape])
-def test_a_whole_game_fits_the_screen_in_both_languages(hands, play):
-    play(hands)
-    hands.keys("menu 4 ok ok ok ok menu 2 ok ok menu 3 menu back menu 1 1 menu menu back")
+def test_a_whole_game_fits_the_screen_in_both_languages(controls, play):
+    play(controls)
+    controls.keys("menu 4 ok ok ok ok menu 2 ok ok menu 3 menu back menu 1 1 menu menu back")
 
 
-def test_joining_takes_each_card_once_and_players_with_none(hands):
-    hands.keys("2").tap(SOVA).tap(SOVA).keys("ok").see("Who plays?")
-    hands.tap(LISKA).keys("back 1 1 1 1 ok ok")
-    assert hands.box.table.game.players == ["Sova", "Player 2", "Player 3", "Player 4"]
+def test_joining_takes_each_card_once_and_players_with_none(controls):
+    controls.keys("2").tap(SOVA).tap(SOVA).keys("ok").see("Who plays?")
+    controls.tap(LISKA).keys("back 1 1 1 1 ok ok")
+    assert controls.box.table.game.players == ["Sova", "Player 2", "Player 3", "Player 4"]
 
 
-def test_a_bid_left_on_the_screen_is_hidden_and_dropped(hands):
-    bids_only(hands).tap(SOVA).keys("2 ok 6 1").see("7")
-    hands.now_ms += PRIVATE_MS
-    assert "7" not in hands.read()
-    hands.see("1 Sova")
+def test_a_bid_left_on_the_screen_is_hidden_and_dropped(controls):
+    bids_only(controls).tap(SOVA).keys("2 ok 6 1").see("7")
+    controls.now_ms += PRIVATE_MS
+    assert "7" not in controls.read()
+    controls.see("1 Sova")
 
 
-def test_a_bid_is_never_shown_again_even_to_its_owner(hands):
-    bids_only(hands).tap(SOVA).keys("2 ok 6 1 ok")
-    sealed = len(hands.screens)
-    hands.tap(SOVA).keys("2 ok back menu 4 ok menu 2 ok back back")
-    assert not [screen for screen in hands.screens[sealed:] if "7" in "".join(screen.text())]
+def test_a_bid_is_never_shown_again_even_to_its_owner(controls):
+    bids_only(controls).tap(SOVA).keys("2 ok 6 1 ok")
+    sealed = len(controls.screens)
+    controls.tap(SOVA).keys("2 ok back menu 4 ok menu 2 ok back back")
+    assert not [screen for screen in controls.screens[sealed:] if "7" in "".join(screen.text())]
 
 
-def test_a_lost_card_bids_by_its_seats_key_but_cannot_change_a_cards_bid(hands):
-    bids_only(hands).tap(SOVA).keys("2 ok 1 ok 1").see("Sova has already chosen.")
-    hands.keys("ok 2 1 ok 3 ok").see("Won: Liška").keys("menu 4").see("Liška: sealed, no card")
+def test_a_lost_card_bids_by_its_seats_key_but_cannot_change_a_cards_bid(controls):
+    bids_only(controls).tap(SOVA).keys("2 ok 1 ok 1").see("Sova has already chosen.")
+    controls.keys("ok 2 1 ok 3 ok").see("Won: Liška").keys("menu 4").see("Liška: sealed, no card")
 
 
-def test_undoing_a_reveal_shows_on_the_screen(hands):
-    bids_only(hands).keys("1 2 ok 1 ok 2 1 ok 1 ok back ok").see("←1", "Bids were seen once!")
-    hands.keys("2 1 ok 3 ok").see("Won: Liška", "Second reveal!")
+def test_undoing_a_reveal_shows_on_the_screen(controls):
+    bids_only(controls).keys("1 2 ok 1 ok 2 1 ok 1 ok back ok").see("←1", "Bids were seen once!")
+    controls.keys("2 1 ok 3 ok").see("Won: Liška", "Second reveal!")
 
 
-def test_the_table_can_decide_a_tie(hands):
-    bids_only(hands).keys("menu 3 3 3 1 1 ok ok 2 1 ok ok").see("A tie")
-    hands.keys("ok 2").see("Won: Liška").tap(SOVA).see("Sova", "Witches")
+def test_the_table_can_decide_a_tie(controls):
+    bids_only(controls).keys("menu 3 3 3 1 1 ok ok 2 1 ok ok").see("A tie")
+    controls.keys("ok 2").see("Won: Liška").tap(SOVA).see("Sova", "Witches")
 
 
-def test_markers_placed_without_a_card_are_shown_to_nobody(hands):
-    at_markers(hands).keys("1 2 1 1 1 ok").tap(SOVA).see("already chosen").keys("ok 1")
-    hands.see("Marker 1").keys("back").tap(LISKA).keys("1 1 1 1 ok ok ok")
-    hands.tap(SOVA).see("placed no markers")
+def test_markers_placed_without_a_card_are_shown_to_nobody(controls):
+    at_markers(controls).keys("1 2 1 1 1 ok").tap(SOVA).see("already chosen").keys("ok 1")
+    controls.see("Marker 1").keys("back").tap(LISKA).keys("1 1 1 1 ok ok ok")
+    controls.tap(SOVA).see("placed no markers")
 
 
-def test_an_owner_may_look_at_and_change_markers_until_all_are_placed(hands):
-    at_markers(hands).tap(SOVA).keys("2 1 1 1 ok").tap(SOVA).see("1: A10 (2)", "X: A10")
-    hands.keys("1 2 2 2 1 ok ok").see("A10 ♥1 *\n", "A10 (2) ♥1 ***")
+def test_an_owner_may_look_at_and_change_markers_until_all_are_placed(controls):
+    at_markers(controls).tap(SOVA).keys("2 1 1 1 ok").tap(SOVA).see("1: A10 (2)", "X: A10")
+    controls.keys("1 2 2 2 1 ok ok").see("A10 ♥1 *\n", "A10 (2) ♥1 ***")
 
 
-def test_dice_alone_count_height_and_glyphs(hands):
-    hands.keys("4").tap(SOVA).tap(LISKA).keys("ok 1 3 ok 4 ok 3").see("3:5").keys("back")
-    hands.keys("menu 1 2 1 2 ok 1 2 3 ok 4 ok 4").see("5:4").keys("ok").see("Wounds")
-    hands.keys("ok 4 1").see("starts")
+def test_dice_alone_count_height_and_glyphs(controls):
+    controls.keys("4").tap(SOVA).tap(LISKA).keys("ok 1 3 ok 4 ok 3").see("3:5").keys("back")
+    controls.keys("menu 1 2 1 2 ok 1 2 3 ok 4 ok 4").see("5:4").keys("ok").see("Wounds")
+    controls.keys("ok 4 1").see("starts")
 
 
-def test_a_full_flash_voids_the_step_and_says_so(hands, monkeypatch):
+def test_a_full_flash_voids_the_step_and_says_so(controls, monkeypatch):
     def fail(*_):
         raise OSError(28)
 
-    bids_only(hands)
+    bids_only(controls)
     with monkeypatch.context() as full:
-        full.setattr(type(hands.box.store), "append", fail)
-        hands.keys("1 2 ok 1 ok").see("Cannot save")
-    hands.keys("ok").see("1 Sova")
+        full.setattr(type(controls.box.store), "append", fail)
+        controls.keys("1 2 ok 1 ok").see("Cannot save")
+    controls.keys("ok").see("1 Sova")
 
 
-def test_a_damaged_game_can_be_erased(hands):
-    bids_only(hands)
-    for box in hands.boxes:
+def test_a_damaged_game_can_be_erased(controls):
+    bids_only(controls)
+    for box in controls.boxes:
         box.store.write("table-0", b"rubbish")
-    hands.cut_power()
-    hands.see("damaged").keys("ok 2").see("Table games")
+    controls.cut_power()
+    controls.see("damaged").keys("ok 2").see("Table games")
 
 
-def test_a_long_game_is_kept_in_small_files_and_a_new_game_erases_them(hands):
-    bids_only(hands)
+def test_a_long_game_is_kept_in_small_files_and_a_new_game_erases_them(controls):
+    bids_only(controls)
     for _ in range(120):
-        hands.box.do(["adjust", "points", 0, 1])
-    store = hands.box.store
+        controls.box.do(["adjust", "points", 0, 1])
+    store = controls.box.store
     assert max(len(store.read(name)) for name in store.names()) < 2000
-    hands.cut_power()
-    assert hands.box.table.game.totals() == [120, 0]
-    hands.keys("menu 5 ok").see("Table games")
+    controls.cut_power()
+    assert controls.box.table.game.totals() == [120, 0]
+    controls.keys("menu 5 ok").see("Table games")
     assert store.names() == []
 
 
 @pytest.mark.parametrize("game", "1234")
 def test_no_run_of_presses_breaks_a_game_or_differs_from_its_replay(tmp_path, game):
-    hands, rng = VirtualHands(tmp_path), random.Random(game)
-    hands.keys(game).tap(SOVA).tap(LISKA).keys("1 ok ok ok")
-    box, keys = hands.box, [*"111222333456", *["ok"] * 7, "back", "menu", SOVA, LISKA]
+    controls, rng = VirtualHands(tmp_path), random.Random(game)
+    controls.keys(game).tap(SOVA).tap(LISKA).keys("1 ok ok ok")
+    box, keys = controls.box, [*"111222333456", *["ok"] * 7, "back", "menu", SOVA, LISKA]
     for _ in range(2500):
-        key = "back" if "Erase" in hands.read() else rng.choice(keys)
+        key = "back" if "Erase" in controls.read() else rng.choice(keys)
         (box.press if isinstance(key, str) else box.tap)("hand", key)
     played = public_view(box, "cs")["game"]
-    hands.cut_power()
-    assert public_view(hands.box, "cs")["game"] == played
+    controls.cut_power()
+    assert public_view(controls.box, "cs")["game"] == played
     assert len(played["history"]) > 20

@@ -5,18 +5,18 @@ import pytest
 from hlaska_core import records
 from hlaska_core.table.table import Table, opening
 from hlaska_node.board import DATA_FOLDER
-from hlaska_node.table import TABLE_FILE
-from hlaska_node.table.saved import PREFIX, SavedGame
+from hlaska_node.modes.table import TABLE_FILE
+from hlaska_node.modes.table.saved import PREFIX, SavedGame
 from hlaska_sim.emulator.box import STAND_IN_BYTES
-from hlaska_sim.stores import MemoryStore
-from support.emulated import outposts, started, visit  # noqa: F401
-from support.table_evening import Hands, play_heroscape, play_soumrak
+from hlaska_sim.forest.stores import MemoryStore
+from support.emulated import emulated_sites, started, visit  # noqa: F401
+from support.table_evening import DemoControls, play_heroscape, play_soumrak
 
 PLAYERS = {"elves-1": "Sova", "humans-1": "Liška", "arnor-1": "Jezevec"}
 SETUP = {"language": "en", "players": {id: {"name": name} for id, name in PLAYERS.items()}}
 
 
-class BoardHands(Hands):
+class BoardHands(DemoControls):
     def __init__(self, post):
         self.post, self.box = post, post.box
 
@@ -53,22 +53,22 @@ def site_files(post):
 
 
 @pytest.mark.parametrize("play", [play_soumrak, play_heroscape])
-def test_a_whole_game_with_a_power_cut_leaves_the_village_untouched(outposts, play):  # noqa: F811
-    post = started(outposts(setup=SETUP))
-    hands, digest = BoardHands(post), "board.box.ledger.digest()"
+def test_a_whole_game_with_a_power_cut_leaves_the_village_untouched(emulated_sites, play):  # noqa: F811
+    post = started(emulated_sites(setup=SETUP))
+    controls, digest = BoardHands(post), "board.box.ledger.digest()"
     visit(post, "elves-1")
     village = post.box.peek(digest)
     post.box.tap(post.card("staff-1"))
     post.box.processor.heap_bytes -= STAND_IN_BYTES  # a table game fits even with those inside
-    hands.keys("menu 6 2").see("radio goes off").restart_by("ok")
+    controls.keys("menu 6 2").see("radio goes off").restart_by("ok")
     files, journal, frames = site_files(post), post.journal(), len(post.air.transmissions)
 
-    play(hands)
+    play(controls)
 
     assert site_files(post) == files
     assert "box" not in [sent.by for sent in post.air.transmissions[frames:]]
     post.box.processor.heap_bytes += STAND_IN_BYTES
-    hands.restart_by("menu 6 ok")
+    controls.restart_by("menu 6 ok")
     assert post.box.peek(digest) == village
     assert post.box.peek("board.box.page is board.box.home")
     *kept, start = post.journal()
@@ -99,12 +99,12 @@ def long_heroscape(store):
     return store.files
 
 
-def test_a_long_game_of_six_resumes_and_undoes_within_the_heap(outposts):  # noqa: F811
-    post = outposts(setup=SETUP)
+def test_a_long_game_of_six_resumes_and_undoes_within_the_heap(emulated_sites):  # noqa: F811
+    post = emulated_sites(setup=SETUP)
     files = long_heroscape(MemoryStore({TABLE_FILE: b"1"}))
     assert sum(data.count(b"\n") for name, data in files.items() if PREFIX in name) > 2000
     post.box.flash.put({f"{DATA_FOLDER}/{name}": data for name, data in files.items()})
-    hands = BoardHands(started(post))
-    hands.see("16. Markers").keys("ok back menu 4 back back")
-    hands.keys("ok")
-    hands.see("15. Round end")
+    controls = BoardHands(started(post))
+    controls.see("16. Markers").keys("ok back menu 4 back back")
+    controls.keys("ok")
+    controls.see("15. Round end")

@@ -2,10 +2,10 @@
 
 import pytest
 
-from hlaska_node.render import fits
+from hlaska_node.screens.render import fits
+from hlaska_server.setup.town_rules import COSTS
 from hlaska_server.towns.entries import Entry, enter
-from hlaska_server.towns.tables import COSTS
-from support.emulated import outposts, started  # noqa: F401
+from support.emulated import emulated_sites, started  # noqa: F401
 from support.game import playing
 
 BUILDING_KEYS = {
@@ -129,8 +129,8 @@ def test_an_entry_radioed_in_during_an_outage_is_not_counted_again():
         assert counter.town()["bought"] == {"toys": 3}
 
 
-def test_it_runs_on_the_board_within_the_heap(outposts):  # noqa: F811
-    post = started(outposts(site="humans"))
+def test_it_runs_on_the_board_within_the_heap(emulated_sites):  # noqa: F811
+    post = started(emulated_sites(site="humans"))
     for keys in ("1661", "2463", "32"):
         post.box.tap(post.card("staff-1"))
         for key in (*keys, "ok"):

@@ -1,16 +1,16 @@
 from hlaska_core import dice
-from hlaska_node.render import fits
-from support.lone_box import ELF, STAFF, Desk
+from hlaska_node.screens.render import fits
+from support.lone_box import ELF, STAFF, LoneBox
 
 
-def press(desk, keys):
-    return desk.do(*keys.split())
+def press(lone, keys):
+    return lone.do(*keys.split())
 
 
 def opened(**options):
-    desk = Desk(**options)
-    assert press(desk, "menu 3").tag == "dice:attack"
-    return desk
+    lone = LoneBox(**options)
+    assert press(lone, "menu 3").tag == "dice:attack"
+    return lone
 
 
 def damage(screen):
@@ -19,25 +19,25 @@ def damage(screen):
 
 
 def test_c9_example_13_a_six_asks_again_and_damage_is_never_negative():
-    desk = opened()
-    assert press(desk, "5 ok 4 ok 6").tag == "dice:face"
-    assert damage(press(desk, "6 2")) == 15
-    assert damage(press(desk, "ok 2 ok 6 2 ok 3")) == 0
+    lone = opened()
+    assert press(lone, "5 ok 4 ok 6").tag == "dice:face"
+    assert damage(press(lone, "6 2")) == 15
+    assert damage(press(lone, "ok 2 ok 6 2 ok 3")) == 0
 
 
 def test_c10_example_14_one_press_adds_the_die_of_a_first_round_shot():
-    desk = opened()
-    assert damage(press(desk, "3 ok 2 ok menu 4 6 1")) == 12
-    assert damage(press(desk, "ok 3 ok 2 ok 4")) == 5
-    assert damage(press(desk, "menu 6 1")) == 12  # remembered late
-    assert damage(press(desk, "menu")) == 5
+    lone = opened()
+    assert damage(press(lone, "3 ok 2 ok menu 4 6 1")) == 12
+    assert damage(press(lone, "ok 3 ok 2 ok 4")) == 5
+    assert damage(press(lone, "menu 6 1")) == 12  # remembered late
+    assert damage(press(lone, "menu")) == 5
 
 
 def test_n2_example_17_one_press_adds_the_monsters_bonus():
-    desk = opened(start="15:30")
-    assert "+4" in desk.screen().footer
-    assert damage(press(desk, "3 menu ok 4 ok 2")) == 5
-    assert damage(press(desk, "ok 3 menu menu ok 4 ok 2")) == 1
+    lone = opened(start="15:30")
+    assert "+4" in lone.screen().footer
+    assert damage(press(lone, "3 menu ok 4 ok 2")) == 5
+    assert damage(press(lone, "ok 3 menu menu ok 4 ok 2")) == 1
 
 
 def test_numbers_add_up_and_ok_alone_is_zero():
@@ -45,10 +45,10 @@ def test_numbers_add_up_and_ok_alone_is_zero():
 
 
 def test_back_takes_back_one_thing_at_a_time_and_then_leaves():
-    desk = opened()
-    assert press(desk, "6 6 back 2").big == "2"
-    assert damage(press(desk, "ok 1 ok 5 back 3")) == 4
-    assert press(desk, "back back back back back back").tag == "home"
+    lone = opened()
+    assert press(lone, "6 6 back 2").big == "2"
+    assert damage(press(lone, "ok 1 ok 5 back 3")) == 4
+    assert press(lone, "back back back back back back").tag == "home"
 
 
 def test_a_key_too_many_does_not_change_the_damage():
@@ -56,42 +56,42 @@ def test_a_key_too_many_does_not_change_the_damage():
 
 
 def test_the_box_finishes_a_roll_that_real_dice_began():
-    desk = opened()
-    desk.box.random_bytes = lambda size, draws=[1, 5, 255, 2]: bytes([draws.pop()])
-    screen = press(desk, "ok ok menu 6 ok")
+    lone = opened()
+    lone.box.random_bytes = lambda size, draws=[1, 5, 255, 2]: bytes([draws.pop()])
+    screen = press(lone, "ok ok menu 6 ok")
     assert screen.lines == ["0 + (6+3+6+2) – 0"] and damage(screen) == 17
 
 
 def test_rolls_leave_no_record_and_use_no_air():
-    rolling, idle = Desk(), Desk()
+    rolling, idle = LoneBox(), LoneBox()
     press(rolling, "menu 3" + " 5 ok 4 ok 6 2 ok" * 5)
-    for desk in (rolling, idle):
-        desk.wait(300)
+    for lone in (rolling, idle):
+        lone.wait(300)
     assert rolling.airtime == idle.airtime and rolling.flash.files == idle.flash.files
 
 
 def test_dice_work_at_night_on_every_kind_of_box_and_with_no_clock():
     for kind in ("village", "dungeon", "town"):
-        desk = opened(kind=kind, start="22:00")
-        assert damage(press(desk, "3 menu ok ok 1")) == 4
-        desk.do(STAFF)
-        assert press(desk, "menu 3").tag == "dice:attack"
-    desk.clock_error = None
-    desk.restart()
-    assert damage(press(desk, "menu 3 3 menu ok ok 1")) == 4
+        lone = opened(kind=kind, start="22:00")
+        assert damage(press(lone, "3 menu ok ok 1")) == 4
+        lone.do(STAFF)
+        assert press(lone, "menu 3").tag == "dice:attack"
+    lone.clock_error = None
+    lone.restart()
+    assert damage(press(lone, "menu 3 3 menu ok ok 1")) == 4
 
 
 def test_a_card_takes_the_box_back_to_its_work():
-    desk = opened()
-    assert desk.do("5", STAFF, ELF).tag == "offer:found"
+    lone = opened()
+    assert lone.do("5", STAFF, ELF).tag == "offer:found"
 
 
 def test_every_screen_fits_in_both_languages():
     longest = "menu" + " 6" * 17 + " ok" + " 6" * 17 + " ok menu 6 6 6 5 6 6 6 5 back back back 5"
     for language in ("cs", "en"):
-        desk = opened(language=language, start="15:30")
+        lone = opened(language=language, start="15:30")
         for key in (longest + " ok 1 menu menu ok ok 6 1").split():
-            assert fits(desk.do(key)), desk.screen().text()
+            assert fits(lone.do(key)), lone.screen().text()
 
 
 def test_each_face_comes_from_the_same_number_of_bytes():

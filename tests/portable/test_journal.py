@@ -3,8 +3,8 @@ from hlaska_core.ledger import Ledger
 from hlaska_core.records import Record
 from hlaska_core.village import FARM, Village
 from hlaska_core.wire import zigzag
-from hlaska_node import journal
-from hlaska_node.journal import Journal
+from hlaska_node.storage import journal
+from hlaska_node.storage.journal import Journal
 from support.lone_box import BOX, DWARF, ELF, HUMAN, Flash, at
 
 FOUND = Record(records.FOUND, at("9:30"), ELF.player, 9, (0,))

@@ -1,6 +1,6 @@
 from hlaska_core import frame, pacing
 from hlaska_core.lora import Modem
-from support.lone_box import DWARF, ELF, STAFF, Desk
+from support.lone_box import DWARF, ELF, STAFF, LoneBox
 
 MODEM = Modem("EU_868", "LONG_FAST", "Hlaska")
 SLOT_MS = pacing.slot_ms(MODEM)
@@ -38,28 +38,28 @@ def test_a_far_box_starts_early_but_never_before_the_last_bulletins_repeat():
 
 def besieged():
     """A box behind one relay, which has just sent a siege."""
-    desk = Desk()
-    desk.do(STAFF, ELF, "ok")
-    desk.settle()
-    desk.box.link._pace.hops = 1
-    desk.do(STAFF, DWARF, "ok")
-    assert desk.next_report().hurry
-    return desk
+    lone = LoneBox()
+    lone.do(STAFF, ELF, "ok")
+    lone.settle()
+    lone.box.link._pace.hops = 1
+    lone.do(STAFF, DWARF, "ok")
+    assert lone.next_report().hurry
+    return lone
 
 
 def test_an_answer_held_up_in_a_relay_still_ends_the_urgent_tries():
-    desk = besieged()
-    answer = desk.bulletin(answer=desk.box.ledger.seq)
-    desk.wait(47)  # too late for the rest of the bulletin to be believed
-    desk.hear(answer)
-    assert not desk.next_report().hurry
+    lone = besieged()
+    answer = lone.bulletin(answer=lone.box.ledger.seq)
+    lone.wait(47)  # too late for the rest of the bulletin to be believed
+    lone.hear(answer)
+    assert not lone.next_report().hurry
 
 
 def test_a_box_behind_a_crowded_relay_holds_back_its_next_try_but_not_for_ever():
-    desk = besieged()
-    sent = len(desk.reports)
+    lone = besieged()
+    sent = len(lone.reports)
     for second in range(0, 40, 2):
-        desk.box.receive(desk.ms, frame.seal(NEIGHBOURS, 77, second + 1, 0, b"news"), 0, -100)
-        desk.wait(2)
-        assert second > 24 or len(desk.reports) == sent
-    assert len(desk.reports) > sent
+        lone.box.receive(lone.ms, frame.seal(NEIGHBOURS, 77, second + 1, 0, b"news"), 0, -100)
+        lone.wait(2)
+        assert second > 24 or len(lone.reports) == sent
+    assert len(lone.reports) > sent

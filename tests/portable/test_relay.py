@@ -1,6 +1,6 @@
 from hlaska_core import frame
 from hlaska_core.lora import Modem
-from hlaska_node import relay
+from hlaska_node.link import relay
 
 CHANNEL = frame.Channel("Hlaska", bytes(16))
 MODEM = Modem("EU_868", "LONG_FAST", "Hlaska")

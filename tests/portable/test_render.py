@@ -1,6 +1,6 @@
-from hlaska_node.canvas import cut, first_row, text_width
-from hlaska_node.render import fits, render
-from hlaska_node.screen import Screen
+from hlaska_node.screens.canvas import cut, first_row, text_width
+from hlaska_node.screens.render import fits, render
+from hlaska_node.screens.screen import Screen
 
 CZECH = "áčďéěíňóřšťúůýžÁČĎÉĚÍŇÓŘŠŤÚŮÝŽ"
 ICONS = (

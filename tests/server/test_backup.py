@@ -5,10 +5,10 @@ from contextlib import closing
 
 import pytest
 
-from hlaska_server import backup, folder, running
 from hlaska_server.hq import Hq
 from hlaska_server.jobs import backups
-from hlaska_server.problem import Problem
+from hlaska_server.storage import backup, folder, lock
+from hlaska_server.texts.problem import Problem
 from support.game import at
 
 
@@ -63,7 +63,7 @@ def test_a_backup_taken_while_hq_writes_holds_an_unbroken_start_of_the_log(hq, t
 def test_restoring_over_a_game_keeps_the_old_one_and_is_refused_while_hq_runs(hq, tmp_path):
     saved = backup.make(hq.folder, tmp_path / "early.zip")
     hq.enter("found", "lomna", "dwarves-1")
-    with running.claim(hq.folder), pytest.raises(Problem, match="already running"):
+    with lock.claim(hq.folder), pytest.raises(Problem, match="already running"):
         backup.restore(saved, hq.folder)
     hq.close()
     _, aside = backup.restore(saved, hq.folder)

@@ -1,6 +1,6 @@
 import asyncio
 
-from hlaska_server.broker import embedded_broker
+from hlaska_server.link.broker import embedded_broker
 
 CONNECT = b"\x10\x0c\x00\x04MQTT\x04\x02\x00\x00\x00\x00"
 RETAIN_A = b"\x31\x04\x00\x01ax"

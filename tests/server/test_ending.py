@@ -11,14 +11,15 @@ from openpyxl import load_workbook
 from typer.testing import CliRunner
 
 from hlaska.main import build_app
-from hlaska_server import backup, folder, running
-from hlaska_server.ending import replay, reports
+from hlaska_server.ending import replay
 from hlaska_server.ending.deeds import DEEDS, deeds, honours
 from hlaska_server.hq import Hq
-from hlaska_server.log import RECORD
-from hlaska_sim.stores import FolderStore
-from support.desk import Desk
+from hlaska_server.playing import last_reports
+from hlaska_server.storage import backup, folder, lock
+from hlaska_server.storage.log import RECORD
+from hlaska_sim.forest.stores import FolderStore
 from support.game import at, playing
+from support.organiser import Organiser
 from support.web_game import play_a_little, served_example
 
 SMALL = {
@@ -34,34 +35,40 @@ def run(*arguments, **options):
 
 def test_results_wait_for_every_box_until_it_reports_or_is_waived():
     with playing("17:55", patch=SMALL) as stage:
-        desk, hq = Desk(stage), stage.forest.hq
+        organiser, hq = Organiser(stage), stage.forest.hq
 
         def awaited():
             return [
-                s for s, how in reports.reports(hq.game, hq.state()).items() if how == "awaited"
+                s
+                for s, how in last_reports.reports(hq.game, hq.state()).items()
+                if how == "awaited"
             ]
 
-        desk.play("deaf lomna", "off cave", "found lomna elves-1")
-        desk.post("/api/controls", {"paused": True})  # the game is cut short
+        organiser.play("deaf lomna", "off cave", "found lomna elves-1")
+        organiser.post("/api/controls", {"paused": True})  # the game is cut short
         assert len(awaited()) == 6
-        desk.play(700)
+        organiser.play(700)
         assert awaited() == ["lomna", "cave"]
-        desk.play("cable lomna")
-        assert "Provisional" in desk.get("/ending/ceremony").text
-        desk.post("/api/ticks", {"topic": "waived", "subject": "cave"})
+        organiser.play("cable lomna")
+        assert "Provisional" in organiser.get("/ending/ceremony").text
+        organiser.post("/api/ticks", {"topic": "waived", "subject": "cave"})
         assert awaited() == []
-        assert "Provisional" not in desk.get("/ending/ceremony").text
+        assert "Provisional" not in organiser.get("/ending/ceremony").text
 
 
 def test_the_replay_and_the_deeds_follow_the_corrected_history():
     with playing("11:30", patch=SMALL) as stage:
-        desk, hq = Desk(stage), stage.forest.hq
-        desk.play("found troskov elves-1", "payout troskov elves-2", "found lomna humans-1", 60)
-        desk.play("siege troskov dwarves-1", "siege lomna dwarves-2", "enter cave elves-3", 240)
-        desk.play("battle troskov captured", "battle lomna held", "pass cave elves-3", 60)
+        organiser, hq = Organiser(stage), stage.forest.hq
+        organiser.play(
+            "found troskov elves-1", "payout troskov elves-2", "found lomna humans-1", 60
+        )
+        organiser.play(
+            "siege troskov dwarves-1", "siege lomna dwarves-2", "enter cave elves-3", 240
+        )
+        organiser.play("battle troskov captured", "battle lomna held", "pass cave elves-3", 60)
 
         def troskov(time):
-            site = desk.get(f"/api/replay?at={at(time)}").json()["sites"]
+            site = organiser.get(f"/api/replay?at={at(time)}").json()["sites"]
             site = next(each for each in site if each["id"] == "troskov")
             return site["nation"], site["siege"] and site["siege"]["nation"]
 
@@ -166,7 +173,7 @@ def found_in(game, words):
 def test_erasing_leaves_no_name_in_any_byte_and_the_game_whole():
     renamed = {"kvetuska": {"name": "Květuška", "nation": "elves"}}
     with playing("11:30", patch=SMALL | {"players": renamed}) as stage:
-        desk, hq, game = Desk(stage), stage.forest.hq, stage.forest.hq.folder
+        organiser, hq, game = Organiser(stage), stage.forest.hq, stage.forest.hq.folder
         words = {player.name for player in hq.setup.players.values() if not player.staff}
         words |= {"kvetuska", "Kvetusce", "Bublinka", "Odhlaseny", "Novakova", "Omylem", "Zkouskou"}
         hq.change_setup({"players": {"kvetuska": {"name": "Bublinka"}}})
@@ -176,13 +183,15 @@ def test_erasing_leaves_no_name_in_any_byte_and_the_game_whole():
         hq.change_setup({"sites": {"bublinka-hut": {"name": "Bublinka hut", "quest": "Ask Borin"}}})
         hq.enter("found", "bublinka-hut", "kvetuska", reason="Kvetusce", key="radio Bublinka")
         hq.send_message("troskov", "Hleda se Novakova")
-        desk.play("found troskov kvetuska", "enter cave kvetuska", 20, "pass cave kvetuska", 200)
+        organiser.play(
+            "found troskov kvetuska", "enter cave kvetuska", 20, "pass cave kvetuska", 200
+        )
         hq.amend(hq.feed(1)[0]["id"], player="elves-1", reason="it was Lísiel")
         hq.mark("caver", "", "kvetuska", reason="Novakova")
         hq.start_rehearsal(at("10:00"))
         hq.enter("found", "lomna", "elves-1", reason="Zkouskou")
         hq.end_rehearsal()
-        desk.play(600)
+        organiser.play(600)
         assert hq.state()["boxes"]["troskov"]["message"]["delivered"]
 
         flash = stage.forest.boxes["troskov"].store.files
@@ -221,17 +230,17 @@ def test_erasing_leaves_no_name_in_any_byte_and_the_game_whole():
         steward = hq.setup.players[hq.state()["villages"]["troskov"]["steward"]]
         assert steward.name == f"Hero {steward.number}"
         assert hq.setup.players["staff-1"].name == "Poustevník"
-        desk.play("payout troskov elves-2", 400)
+        organiser.play("payout troskov elves-2", 400)
         state = hq.state()
         assert state["villages"]["troskov"]["payouts"] and state["boxes"]["troskov"]["up_to_date"]
         assert found_in(game, words) == set()
-        assert "holds no child" in desk.get("/ending/erase").text
+        assert "holds no child" in organiser.get("/ending/erase").text
 
 
 @pytest.mark.parametrize("by", ["command", "page"])
 def test_a_serving_hq_erases_for_the_command_and_for_its_page(tmp_path, by):
-    with served_example(tmp_path) as served, running.claim(tmp_path):
-        running.announce(tmp_path, running.Running(served.url, ""))
+    with served_example(tmp_path) as served, lock.claim(tmp_path):
+        lock.announce(tmp_path, lock.Running(served.url, ""))
         play_a_little(served)
         names = {player.name for player in served.hq.setup.players.values() if not player.staff}
         client = served.client()

@@ -4,7 +4,7 @@ import pytest
 
 from hlaska_server.entries import Refused
 from hlaska_server.game import events, view
-from hlaska_server.problem import Problem
+from hlaska_server.texts.problem import Problem
 from support.game import at, playing
 
 

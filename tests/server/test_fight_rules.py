@@ -9,7 +9,7 @@ import pytest
 from hlaska_server.combat import referee, spoils, threat, view
 from hlaska_server.combat.fight import Foul
 from hlaska_server.combat.sheet import Do, Move
-from hlaska_server.combat.tables import Combat
+from hlaska_server.setup.fight_rules import FightRules
 from support.fights import Bout, gear, hero, monster, refusal
 
 
@@ -239,17 +239,20 @@ def test_c13_k4_lives_by_level_and_a_king():
 
 
 def test_n2_encounter_cards_and_the_end_of_hope():
-    cards = [threat.encounter_cards(Combat(), phase) for phase in range(7)]
+    cards = [threat.encounter_cards(FightRules(), phase) for phase in range(7)]
     assert cards == ["", "0, 1", "0, 1, 2", "1, 2", "1, 2, 3", "2, 3, 4", "2, 3, 4"]
-    assert [threat.hope_bonus(Combat(hope_replaces=each), 4) for each in (True, False)] == [10, 14]
+    assert [threat.hope_bonus(FightRules(hope_replaces=each), 4) for each in (True, False)] == [
+        10,
+        14,
+    ]
 
 
 def test_n3_n4_example_18():
     slain = {"II": 2, "III": 1}
-    assert spoils.share(Combat(), slain, 3) == ((34, 16), (11, 5), (1, 1), 3)
-    assert spoils.share(Combat(group_shares=False), slain, 3).each == (34, 16)
-    assert 13 - spoils.loss(Combat(), 13) == 7
-    assert spoils.loss(Combat(loss_rounds_up=True), 13) == 7
+    assert spoils.share(FightRules(), slain, 3) == ((34, 16), (11, 5), (1, 1), 3)
+    assert spoils.share(FightRules(group_shares=False), slain, 3).each == (34, 16)
+    assert 13 - spoils.loss(FightRules(), 13) == 7
+    assert spoils.loss(FightRules(loss_rounds_up=True), 13) == 7
 
 
 def test_a_manual_modifier_lasts_for_an_attack_a_round_or_the_fight():

@@ -5,9 +5,9 @@ import zlib
 import pytest
 from PIL import Image
 
-from hlaska_server.imports.messages import BadInput
-from hlaska_server.imports.pictures import place, read_map
-from hlaska_server.imports.placing import KnownPoint
+from hlaska_server.setup.imports.messages import BadInput
+from hlaska_server.setup.imports.pictures import place, read_map
+from hlaska_server.setup.imports.placing import KnownPoint
 from support.brought_files import BLUE, GREEN, RED, WHITE, quartered, zipped
 
 OVERLAY = """<kml><GroundOverlay><Icon><href>files/a b.png</href></Icon><LatLonBox>

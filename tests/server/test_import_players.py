@@ -2,9 +2,9 @@ import unicodedata
 
 import pytest
 
-from hlaska_server.imports import limits
-from hlaska_server.imports.messages import BadInput
-from hlaska_server.imports.players import PlayerRow, read_players
+from hlaska_server.setup.imports import limits
+from hlaska_server.setup.imports.messages import BadInput
+from hlaska_server.setup.imports.players import PlayerRow, read_players
 from support.brought_files import NATIONS, workbook, zipped
 
 CLEAN = "nickname,nation,hobbit,pvp\nŽofka,elves,no,yes\nŠťovík,arnor,yes,no\n"

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from hlaska_server.imports.messages import BadInput
-from hlaska_server.imports.sites import SiteRow, read_sites
+from hlaska_server.setup.imports.messages import BadInput
+from hlaska_server.setup.imports.sites import SiteRow, read_sites
 from support.brought_files import NATIONS, workbook, zipped
 
 KML = """<kml xmlns="http://www.opengis.net/kml/2.2"><Folder><name>Vesnice</name>

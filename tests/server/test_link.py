@@ -7,10 +7,10 @@ import pytest
 
 from hlaska_core import frame
 from hlaska_core.envelope import Uplink
-from hlaska_server import log
 from hlaska_server.hq import Hq
+from hlaska_server.storage import log
 from hlaska_sim.chaos import checkers
-from hlaska_sim.layout import REFERENCE_FOREST
+from hlaska_sim.forest.layout import REFERENCE_FOREST
 from support.game import at, playing
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from hlaska_server.rules import Rules
+from hlaska_server.setup.rules import Rules
 from support.paper_game import paper_game
 from support.web import events
 from support.web_game import served_example

@@ -5,10 +5,11 @@ import pytest
 
 from hlaska_core import bulletin, frame
 from hlaska_core.signing import MAC_BYTES
-from hlaska_server import folder, log, setup, timetable
 from hlaska_server.hq import Hq
-from hlaska_server.link import wanted
-from hlaska_server.problem import Problem
+from hlaska_server.link import box_changes
+from hlaska_server.setup import model, timetable
+from hlaska_server.storage import folder, log
+from hlaska_server.texts.problem import Problem
 from support.game import at
 from support.lone_box import rules
 
@@ -59,15 +60,15 @@ def test_a_number_is_never_given_out_twice(hq):
 def test_the_largest_set_up_still_fits_a_bulletin_one_change_at_a_time(hq):
     threat = [("09:00", 1), ("10:00", 99)]
     day = {"start": "06:00", "end": "18:00", "threat": threat}
-    days = [day | {"date": f"2027-05-0{number + 1}"} for number in range(setup.MAX_DAYS)]
+    days = [day | {"date": f"2027-05-0{number + 1}"} for number in range(model.MAX_DAYS)]
     days[0]["periods"] = [f"{hour:02}:00" for hour in range(6, 18)]
     villages = {f"v{n}": {"name": "Ves", "cp": "staff-1"} for n in range(200)}
     hq.change_setup({"days": days, "sites": villages})
     for index in range(timetable.MAX_PAUSES):
         hq.pause(True, at("6:00") + 1200 * index)
         hq.pause(False, at("6:10") + 1200 * index)
-    assert len(hq.game.settings().periods) == setup.MAX_PERIODS
-    for change in wanted.everything(hq.game, 1, 0):
+    assert len(hq.game.settings().periods) == model.MAX_PERIODS
+    for change in box_changes.everything(hq.game, 1, 0):
         news = bulletin.Bulletin(1, hq.now())
         news.rows[bulletin.ANSWERS].append((1, 1, 99_999, 1, 1, 1))
         news.rows[bulletin.CHANGES].append((1, 1 << 27, *change))

@@ -5,11 +5,11 @@ from meshtastic.protobuf.apponly_pb2 import ChannelSet
 from meshtastic.protobuf.config_pb2 import Config
 
 from hlaska_core.lora import PRESETS, REGIONS, Modem
-from hlaska_server.cable import old_keys
 from hlaska_server.hq import Hq
-from hlaska_server.preparing.channel_link import channel_link
-from hlaska_server.preparing.editing import OBJECTIONS
-from hlaska_server.rules import Rules
+from hlaska_server.setup.channel_link import channel_link
+from hlaska_server.setup.editing import OBJECTIONS
+from hlaska_server.setup.rules import Rules
+from hlaska_server.storage import old_keys
 from hlaska_server.texts import LANGUAGES, translate
 from support.brought_files import quartered
 from support.web_game import served_example

@@ -1,6 +1,6 @@
 """The printed key sequences, followed on a box."""
 
-from hlaska_server.preparing.guides import GUIDES
+from hlaska_server.setup.guides import GUIDES
 from support.game import playing
 
 

@@ -11,9 +11,9 @@ from pydantic import ValidationError
 from hlaska_core import town as wire
 from hlaska_core.players import ref
 from hlaska_core.records import Record
-from hlaska_server.towns import income, kinds, market, realm, rules
+from hlaska_server.setup.town_rules import BuildingKind, Price, TownRules, Ware
+from hlaska_server.towns import checks, income, kinds, market, realm
 from hlaska_server.towns.income import Reward
-from hlaska_server.towns.tables import BuildingKind, Price, Tables, Ware
 from hlaska_server.towns.town import KING, after
 from support.game import at
 from support.town import ASH, BRAN, Played, two_days
@@ -26,7 +26,7 @@ def test_the_tables_name_what_the_wire_numbers():
 def test_example_8_T2_a_sawmill_gives_2_wood_at_once_and_4_from_the_next_period():
     elves = Played()
     assert not elves.build("11:30", "sawmill")
-    assert market.bonus(elves.charter.tables, "sawmill") == {"wood": 2}
+    assert market.bonus(elves.charter.rules, "sawmill") == {"wood": 2}
     assert (elves.owed(2), elves.owed(3)) == ({}, {"wood": 4})
 
 
@@ -35,7 +35,7 @@ def test_example_9_T3_manufactories_pay_4_plus_their_number(count, each, total):
     elves = Played()
     for owner in range(count):
         assert not elves.build("9:30", "manufactory", ref(owner + 1, 1))
-    assert market.bonus(elves.charter.tables, "manufactory") == {"groschen": 5}
+    assert market.bonus(elves.charter.rules, "manufactory") == {"groschen": 5}
     assert elves.town.box == {"jewellery": count}
     assert elves.owed(2) == {"groschen": each}
     assert sum(pay for _, pay in income.manufactory_pay(elves.charter, elves.town, 2)) == total
@@ -58,8 +58,8 @@ def test_example_11_H2_the_shrine_pays_by_the_tears_at_the_periods_start():
     assert not elves.do("13:30", kinds.TEARS, 1)
     rewards = [income.shrine_reward(elves.charter, elves.town, period) for period in (1, 3, 4)]
     assert rewards == [Reward(), Reward(35, 10), Reward(55, 20)]
-    assert income.shrine_column(Tables(), 2) == Reward()
-    assert income.shrine_column(Tables(), 13) == Reward(200, 50)
+    assert income.shrine_column(TownRules(), 2) == Reward()
+    assert income.shrine_column(TownRules(), 13) == Reward(200, 50)
 
 
 def test_example_19_G2_an_egg_hatches_after_an_hour_of_play():
@@ -91,7 +91,7 @@ def test_example_19_G3_one_missed_meal_is_made_up_and_no_more(meals):
 
 
 def test_example_20_T2_M7_the_school_and_the_coins():
-    assert market.school_exchange(Tables(), 23) == (4, 3)
+    assert market.school_exchange(TownRules(), 23) == (4, 3)
     assert market.worth({"gold": 1, "silver": 2, "copper": 3}) == 38
     assert market.fewest_pieces(12, market.CRYSTALS) == {"black": 2, "other": 2}
 
@@ -182,7 +182,7 @@ def test_a_building_entered_late_still_gets_its_arrears():
 
 def test_an_edit_of_the_tables_pays_no_arrears():
     elves = Played(taxes=15)
-    elves.charter = replace(elves.charter, edits=((at("12:00"), Tables()),))
+    elves.charter = replace(elves.charter, edits=((at("12:00"), TownRules()),))
     assert elves.owed(2, "taxes", KING) == {"groschen": 25, "xp": 20}
 
 
@@ -191,7 +191,7 @@ def test_M1_a_nations_own_production_goes_in_the_box_when_ticked():
     arnor = Played("arnor", makes={"arnor": makes})
     assert not arnor.tick("9:05", 1, "box", KING)
     assert arnor.town.box == {"furs": 3}
-    assert Tables().made_by("lake-folk", 2).good == "clothes"
+    assert TownRules().made_by("lake-folk", 2).good == "clothes"
 
 
 def test_M2_better_gear_and_dogs_need_their_building():
@@ -233,8 +233,8 @@ def test_M4_prices_change_by_town_and_over_time():
 
 
 def test_M11_a_hunter_succeeds_on_3_to_6_and_others_on_5_or_6():
-    assert [market.hunt(Tables(), face, True) for face in range(1, 7)] == [0, 0, 2, 2, 2, 2]
-    assert [market.hunt(Tables(), face, False) for face in range(1, 7)] == [0, 0, 0, 0, 2, 2]
+    assert [market.hunt(TownRules(), face, True) for face in range(1, 7)] == [0, 0, 2, 2, 2, 2]
+    assert [market.hunt(TownRules(), face, False) for face in range(1, 7)] == [0, 0, 0, 0, 2, 2]
 
 
 def test_H1_tears_need_a_consecrated_shrine():
@@ -300,7 +300,7 @@ def test_G2_a_pause_stops_the_eggs_timer():
 
 def test_G3_an_unfed_dragon_hibernates_and_wakes_when_fed():
     humans = hatched()
-    rules_ = humans.charter.tables, humans.charter.settings
+    rules_ = humans.charter.rules, humans.charter.settings
     assert not humans.town.dragon.hibernates(*rules_, at("11:59"))
     assert humans.town.dragon.hibernates(*rules_, at("12:00"))
     assert not humans.do("16:10", kinds.FEED, 1)
@@ -347,7 +347,7 @@ def test_Q2_a_declined_task_is_left_for_another_group():
 )
 def test_nonsense_in_the_tables_is_refused(bad):
     with pytest.raises(ValidationError):
-        Tables(**bad)
+        TownRules(**bad)
 
 
 ANY_RECORD = st.builds(
@@ -365,7 +365,7 @@ ANY_RECORD = st.builds(
 def test_whatever_a_box_recorded_can_be_judged_and_counted(records):
     elves = Played()
     for record in records:
-        refusal = rules.judge(elves.charter, elves.town, record)
+        refusal = checks.judge(elves.charter, elves.town, record)
         assert refusal is None or (refusal.czech and refusal.english)
         elves.town = after(elves.charter, elves.town, record)
     owed = income.owed(elves.charter, elves.town, 8)

@@ -3,8 +3,8 @@ import random
 import pytest
 
 from hlaska_core.lora import Modem
-from hlaska_sim import terrain
-from hlaska_sim.air import Air, Transmission, busiest_hour_s
+from hlaska_sim.radio import terrain
+from hlaska_sim.radio.air import Air, Transmission, busiest_hour_s
 from hlaska_sim.scheduler import Scheduler
 
 MODEM = Modem("EU_868", "LONG_FAST", "Hlaska")

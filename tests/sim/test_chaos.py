@@ -7,10 +7,10 @@ import pytest
 from hlaska_core import changes, records, village
 from hlaska_core.duty import Duty
 from hlaska_core.ledger import Ledger
-from hlaska_node.link import Link
+from hlaska_node.link.link import Link
 from hlaska_server.game.happening import Happening
 from hlaska_server.game.twins import Pairing
-from hlaska_server.log import Log
+from hlaska_server.storage.log import Log
 from hlaska_sim.chaos import checkers
 from hlaska_sim.chaos.tally import Tally
 from hlaska_sim.chaos.trial import trial

@@ -6,7 +6,6 @@ import random
 import pytest
 
 from hlaska_core.lora import Modem
-from hlaska_sim.air import Air
 from hlaska_sim.chips import ChipError
 from hlaska_sim.chips.ds3231 import Ds3231
 from hlaska_sim.chips.flash import Flash
@@ -16,6 +15,7 @@ from hlaska_sim.chips.pn532 import Pn532
 from hlaska_sim.chips.ssd1306 import Ssd1306
 from hlaska_sim.chips.sx1262 import Sx1262
 from hlaska_sim.chips.tags import Classic, Ntag
+from hlaska_sim.radio.air import Air
 from hlaska_sim.scheduler import Scheduler
 from support.native import ROOT
 

@@ -6,11 +6,11 @@ from contextlib import closing
 import pytest
 
 from hlaska_core import frame
-from hlaska_server import folder
 from hlaska_server.hq import Hq
-from hlaska_server.problem import Problem
-from hlaska_sim import play
-from hlaska_sim.performance import perform
+from hlaska_server.storage import folder
+from hlaska_server.texts.problem import Problem
+from hlaska_sim.plays import reading
+from hlaska_sim.plays.runner import run_play
 from support.native import ROOT
 
 PLAYS = ROOT / "plays"
@@ -30,13 +30,13 @@ def sim(*arguments):
 @pytest.mark.parametrize("path", sorted(PLAYS.glob("*.toml")), ids=lambda path: path.stem)
 def test_every_play_passes(path):
     """.ci/run goes through twenty seeds."""
-    assert perform(play.read(path), seed=1)["failures"] == []
+    assert run_play(reading.read(path), seed=1)["failures"] == []
 
 
 def test_the_same_seed_gives_the_same_run_and_another_does_not(tmp_path):
     runs = []
     for seed in (3, 3, 4):
-        result = perform(play.parse(SIEGE), seed, capture=tmp_path / "air")
+        result = run_play(reading.parse(SIEGE), seed, capture=tmp_path / "air")
         runs.append((result, (tmp_path / "air").read_text()))
     assert runs[0] == runs[1] and runs[0][1] != runs[2][1]
 
@@ -75,7 +75,7 @@ def test_each_kind_of_expectation_can_fail():
     text = SIEGE.replace("elves-1", "elves-1 => refused").replace("siege troskov", "siege lomna")
     text += '[expect]\nstate.period = 3\n"state.villages.nowhere" = ""\n"steps.#" = 9\n'
     text += '"state.pvp" = 1\n"steps.0.outcome" = "done"\n"state.villages.lomna.nation" = ""'
-    assert perform(play.parse(text))["failures"] == [
+    assert run_play(reading.parse(text))["failures"] == [
         "line 2: found troskov elves-1 was not refused",
         "line 3: siege lomna humans-1 was refused (offered_found)",
         "state.period is 2, not 3",
@@ -108,7 +108,7 @@ def test_each_kind_of_expectation_can_fail():
 )
 def test_a_bad_play_names_its_line(old, new, message):
     with pytest.raises(Problem, match=message):
-        play.parse(SIEGE.replace(old, new))
+        reading.parse(SIEGE.replace(old, new))
 
 
 def test_a_play_runs_on_an_organiser_s_set_up_and_terrain_without_touching_the_folder(tmp_path):
@@ -129,7 +129,7 @@ def test_a_play_runs_on_an_organiser_s_set_up_and_terrain_without_touching_the_f
         )
         steps = "1 10:00 found near sova\n1 10:00 found far sova\n1 10:05 end"
         text = f'game = "game"\nsteps = """{steps}"""'
-        result = perform(play.parse(text + '\n[radio]\nlinks = "terrain"', folder=tmp_path))
+        result = run_play(reading.parse(text + '\n[radio]\nlinks = "terrain"', folder=tmp_path))
         assert [village["steward"] for village in result["state"]["villages"].values()] == [
             "sova",
             None,

@@ -5,10 +5,10 @@ from meshtastic.protobuf.mesh_pb2 import Data, MeshPacket, Routing
 
 from hlaska_core import frame
 from hlaska_core.lora import Modem
-from hlaska_sim.air import Air
+from hlaska_sim.radio.air import Air
+from hlaska_sim.radio.public_mesh import PublicMesh
+from hlaska_sim.radio.stock import StockRadio
 from hlaska_sim.scheduler import Scheduler
-from hlaska_sim.stock import StockRadio
-from hlaska_sim.stranger import Stranger
 
 GAME = ("Hlaska", bytes(range(32)))
 
@@ -100,7 +100,7 @@ def test_role_and_mode_decide_what_is_relayed(settings, ours, strangers):
     mesh.wait()
     assert bool(mesh.got["hq"]) == ours
     mesh.got["hq"].clear()
-    Stranger(mesh.air, "hiker", ["r1"], per_hour=60)
+    PublicMesh(mesh.air, "hiker", ["r1"], per_hour=60)
     assert "hiker" in mesh.wait(600)
     assert any(packet.encrypted for packet in mesh.got["hq"]) == strangers
 

@@ -1,6 +1,6 @@
 import pytest
 
-from hlaska_node.table.box import FORGOTTEN_MS
+from hlaska_node.modes.table.box import FORGOTTEN_MS
 from support.game import playing
 
 

@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 
 from hlaska.main import build_app
 from hlaska_server import hq
-from hlaska_server.problem import Problem
+from hlaska_server.texts.problem import Problem
 from hlaska_sim.chips.flash import Flash
 from hlaska_sim.chips.tags import Ntag
 

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-from hlaska_sim.live_bench.launched import Launched
+from hlaska.bench.live.launched import Launched
 
 
 class Running(Launched):

@@ -6,15 +6,17 @@ from itertools import count
 import pytest
 
 from hlaska_core import records
-from hlaska_sim.emulator.outpost import Outpost
+from hlaska_sim.emulator.emulated_site import EmulatedSite
 
 
 @pytest.fixture
-def outposts(micropython, tmp_path):
+def emulated_sites(micropython, tmp_path):
     """Makes `Outpost`s, and closes them after the test."""
     folders = (tmp_path / str(number) for number in count())
     with ExitStack() as stack:
-        yield lambda **options: stack.enter_context(Outpost(micropython, next(folders), **options))
+        yield lambda **options: stack.enter_context(
+            EmulatedSite(micropython, next(folders), **options)
+        )
 
 
 def started(post):

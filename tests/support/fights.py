@@ -5,7 +5,7 @@ import pytest
 from hlaska_server.combat import referee, view
 from hlaska_server.combat.fight import Foul
 from hlaska_server.combat.sheet import Lineup, Move, Terms
-from hlaska_server.combat.tables import Combat
+from hlaska_server.setup.fight_rules import FightRules
 
 
 def gear(text):
@@ -27,7 +27,7 @@ def monster(name, shown="", **more):
 class Bout:
     def __init__(self, *creatures, bonus=0, tagger=0, override=None, seed="s", **tables):
         self.lineup = Lineup(creatures=creatures, tagger=tagger, override=override)
-        self.terms = Terms(tables=Combat(**tables), bonus=bonus, seed=seed)
+        self.terms = Terms(rules=FightRules(**tables), bonus=bonus, seed=seed)
         self.names = [creature["name"] for creature in creatures]
         self.moves = []
         self.fight = referee.replay(self.lineup, self.terms, [])

@@ -4,8 +4,8 @@ from contextlib import contextmanager
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from hlaska_sim.layout import Layout
-from hlaska_sim.stage import staged
+from hlaska_sim.forest.layout import Layout
+from hlaska_sim.plays.stage import staged
 
 
 def at(text, day=1):
@@ -17,7 +17,7 @@ def at(text, day=1):
 @contextmanager
 def playing(start="11:00", seed=1, patch=None, **radio):
     """A stage whose boxes hang and have been heard. `patch` changes the set-up first."""
-    from hlaska_server import example, patches
+    from hlaska_server.setup import example, patches
 
     setup = patches.applied(example.example(), patch or {})
     with staged(at(start) - 180, seed, Layout(**radio), setup) as stage:

@@ -80,7 +80,7 @@ def uid_of(who):
     return bytes([4, who.number, who.generation, 1, 2, 3, 4])
 
 
-class Desk:
+class LoneBox:
     """`now` is the true time. The box's clock chip is `clock_error` ahead, or lost if None."""
 
     def __init__(self, kind="village", start="11:30", language="en", **settings):
@@ -168,7 +168,7 @@ class Desk:
         return self.box.screen(self.ms)
 
     def journal(self):
-        from hlaska_node import journal
+        from hlaska_node.storage import journal
 
         return journal.read_all(self.flash)[BOX]
 

@@ -2,11 +2,12 @@
 
 from contextlib import closing, contextmanager
 
-from hlaska_server import example, folder, patches
 from hlaska_server.entries import Refused
 from hlaska_server.hq import Hq
 from hlaska_server.playing import todo
 from hlaska_server.playing.task import Situation
+from hlaska_server.setup import example, patches
+from hlaska_server.storage import folder
 from support.game import at
 
 

@@ -10,11 +10,12 @@ from contextlib import suppress
 from hlaska_core import bulletin, card, frame, records, report
 from hlaska_core.ledger import SITES, Ledger
 from hlaska_core.records import Record
-from hlaska_node import journal
-from hlaska_node.render import render
-from hlaska_server import example, log, patches
+from hlaska_node.screens.render import render
+from hlaska_node.storage import journal
 from hlaska_server.game import events, view
 from hlaska_server.game.game import SETUP, Game
+from hlaska_server.setup import example, patches
+from hlaska_server.storage import log
 from support import lone_box
 from support.lone_box import BOX, BOX_KEY, BULLETIN_KEY, CARD_KEY, CHANNEL, ELF, RUN, STAFF, at
 
@@ -78,7 +79,7 @@ def feed_bulletin(data):
     except ValueError:
         return
     for kind in ("village", "dungeon"):
-        desk = lone_box.Desk(kind)
+        desk = lone_box.LoneBox(kind)
         desk.hear(payload)
         desk.restart()
         render(desk.screen())

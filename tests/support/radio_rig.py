@@ -13,12 +13,12 @@ from hlaska_core import envelope, frame
 from hlaska_core.lora import Modem
 from hlaska_gateway.mqtt import Connection
 from hlaska_gateway.settings import Mesh
-from hlaska_server.broker import embedded_broker
-from hlaska_sim.air import Air
+from hlaska_server.link.broker import embedded_broker
+from hlaska_sim.radio.air import Air
+from hlaska_sim.radio.stock import StockRadio
+from hlaska_sim.radio.stream_api import StreamApi
+from hlaska_sim.radio.stream_ports import TcpSocket, UsbCable
 from hlaska_sim.scheduler import Scheduler
-from hlaska_sim.stock import StockRadio
-from hlaska_sim.stream_api import StreamApi
-from hlaska_sim.stream_ports import TcpSocket, UsbCable
 from hlaska_sim.wall_clock import WallClock
 
 MESH = Mesh("EU_868", "MEDIUM_FAST", 3, "Hlaska", bytes(range(32)), "Staff", bytes(range(1, 33)))

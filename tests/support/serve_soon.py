@@ -15,7 +15,7 @@ def serve(folder):
     context = multiprocessing.get_context("forkserver")
     pages = [module.name for module in pkgutil.iter_modules(routes.__path__, routes.__name__ + ".")]
     context.set_forkserver_preload(
-        ["pytest", "hlaska.main", "hlaska.station", "hlaska_sim.live.virtual_boxes", *pages]
+        ["pytest", "hlaska.main", "hlaska.serving", "hlaska.demo.virtual_boxes", *pages]
     )
     process = context.Process(target=_serve, args=(str(folder),))
     process.start()

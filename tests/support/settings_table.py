@@ -5,8 +5,8 @@ from pathlib import Path
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
-from hlaska_server.setup import Setup
-from hlaska_server.towns.tables import PLACEHOLDERS
+from hlaska_server.setup.model import Setup
+from hlaska_server.setup.town_rules import PLACEHOLDERS
 
 PAGE = Path(__file__).parents[2] / "docs" / "rules.md"
 HEAD = "| Setting | Rule | Meaning | Default |\n|---|---|---|---|\n"

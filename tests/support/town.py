@@ -4,8 +4,8 @@ from hlaska_core.players import ref
 from hlaska_core.records import Record
 from hlaska_core.settings import Settings
 from hlaska_core.town import BUILDINGS, WARES
-from hlaska_server.towns import income, kinds, rules
-from hlaska_server.towns.tables import Tables
+from hlaska_server.setup.town_rules import TownRules
+from hlaska_server.towns import checks, income, kinds
 from hlaska_server.towns.town import Charter, Town, after
 from support.game import at
 
@@ -22,14 +22,14 @@ def two_days(**more):
 class Played:
     """Each method gives the refusal, or None once the record has counted."""
 
-    def __init__(self, nation="elves", settings=None, **tables):
+    def __init__(self, nation="elves", settings=None, **rules):
         position = ("elves", "dwarves", "humans", "arnor").index(nation)
-        self.charter = Charter(nation, position, Tables(**tables), settings or two_days())
+        self.charter = Charter(nation, position, TownRules(**rules), settings or two_days())
         self.town = Town()
 
     def do(self, time, kind, *args, player=0, day=1):
         record = Record(kind, at(time, day), player, 0, args)
-        refusal = rules.judge(self.charter, self.town, record)
+        refusal = checks.judge(self.charter, self.town, record)
         if refusal is None:
             self.town = after(self.charter, self.town, record)
         return refusal

@@ -12,9 +12,9 @@ import httpx
 import uvicorn
 from fastapi import APIRouter, Body
 
-from hlaska_server.problem import Problem
-from hlaska_server.web import Feature, Nav, Role, View, Visiting, Visitor, allow, create_app
-from hlaska_server.web.visit import INVITE_COOKIE
+from hlaska_server.texts.problem import Problem
+from hlaska_server.web import Context, Feature, Nav, Role, View, Visitor, allow, create_app
+from hlaska_server.web.request_context import INVITE_COOKIE
 
 # What a phone on the camp's Wi-Fi would put in Host. No request goes to this name.
 LAN_HOST = "hq.test"
@@ -111,21 +111,21 @@ class Tally:
         router = APIRouter(dependencies=[allow(Role.CP)])
 
         @router.get("/tally")
-        async def show(visit: Visiting):
-            return visit.page("base.html")
+        async def show(context: Context):
+            return context.page("base.html")
 
         @router.post("/api/tally")
-        async def add(visit: Visiting, n: Annotated[int, Body(embed=True)]):
+        async def add(context: Context, n: Annotated[int, Body(embed=True)]):
             await asyncio.sleep(0)
             if self.total + n < 0:
                 raise Problem("<b>not</b> below zero")
             self.total += n
-            visit.web.live.changed()
+            context.web.live.changed()
             return self.total
 
-        def build(visit, argument):
+        def build(context, argument):
             self.builds += 1
-            return {"total": self.total, "role": visit.visitor.role}
+            return {"total": self.total, "role": context.visitor.role}
 
         self.feature = Feature(
             router,

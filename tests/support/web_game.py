@@ -2,8 +2,8 @@
 
 from contextlib import contextmanager
 
-from hlaska_server import folder
 from hlaska_server.hq import Hq
+from hlaska_server.storage import folder
 from hlaska_server.web import create_app
 from support.game import at
 from support.web import serving

@@ -13,8 +13,8 @@ def backup(
     ] = False,
 ) -> None:
     """Save the whole game in one zip file. Safe while HQ runs."""
-    from hlaska_server.backup import make
     from hlaska_server.hq import Hq
+    from hlaska_server.storage.backup import make
 
     made = make(folder, to)
     print(f"Saved {made}. It holds the game's keys and the nicknames; keep it safe.")
@@ -31,7 +31,7 @@ def restore(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="The game folder to fill.")],
 ) -> None:
     """Bring a game back from a backup. The boxes then send HQ all that happened since."""
-    from hlaska_server import backup
+    from hlaska_server.storage import backup
 
     used, aside = backup.restore(source, folder)
     print(f"Restored {used} to {folder}.")

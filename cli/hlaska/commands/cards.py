@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from hlaska.cable import BoxPort, Terminal
+from hlaska.boxes.terminal import BoxPort, Terminal
 from hlaska.options import Folder
 
 Players = Annotated[
@@ -39,8 +39,9 @@ def register(app: typer.Typer) -> None:
         port: BoxPort = "auto",
     ) -> None:
         """Write a card for everyone who has none, with the box on USB as the writer."""
-        from hlaska_server.cable import cards, console, old_keys, tools, usb
+        from hlaska.boxes import cards, console, tools, usb
         from hlaska_server.hq import Hq
+        from hlaska_server.storage import old_keys
 
         terminal = Terminal()
         with closing(Hq(folder)) as hq:
@@ -57,7 +58,7 @@ def register(app: typer.Typer) -> None:
                 players = " ".join(f"--player {id}" for id in blocked)
                 terminal.say(f'For new cards: hlaska cards "{folder}" {players}')
                 return
-            desk = cards.Desk(hq, terminal, chosen, overwrite)
+            desk = cards.CardSession(hq, terminal, chosen, overwrite)
             if not desk.waiting():
                 nobody = "The game has no players yet; add them on HQ's set-up page"
                 everyone = "Everyone has a card. For a spare, add --player WHO"

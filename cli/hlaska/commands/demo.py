@@ -8,31 +8,31 @@ from typing import Annotated
 import typer
 
 from hlaska.options import WEB_PORT, NoBrowser, Port
-from hlaska_server.problem import Problem
+from hlaska_server.texts.problem import Problem
 
 _SLOWEST, _FASTEST = 0.1, 1000
 
 
 async def _demo(port: int, data: Path | None, speed: float, browser: bool, empty: bool) -> None:
-    from hlaska import station
+    from hlaska import serving
+    from hlaska.demo.game import Demo
     from hlaska_gateway.mqtt import Connection
-    from hlaska_server import running
-    from hlaska_server.runtime import Runtime, listen
-    from hlaska_sim.live.demo import Demo
+    from hlaska_server.service import Service, listen
+    from hlaska_server.storage import lock
 
     async with AsyncExitStack() as exits:
         folder = data or Path(exits.enter_context(tempfile.TemporaryDirectory(prefix="hlaska-")))
-        exits.enter_context(running.claim(folder))
+        exits.enter_context(lock.claim(folder))
         listener = exits.enter_context(listen(port))
         demo = exits.enter_context(closing(Demo(folder, speed, empty)))
-        runtime = Runtime(demo.hq, listener, Connection, station.say, speed=speed)
-        await exits.enter_async_context(runtime.linked())
-        await exits.enter_async_context(demo.playing(runtime))
-        await exits.enter_async_context(runtime.serving())
-        station.say(f"The demo is at {runtime.url} (Ctrl-C stops it)")
+        service = Service(demo.hq, listener, Connection, serving.say, speed=speed)
+        await exits.enter_async_context(service.linked())
+        await exits.enter_async_context(demo.playing(service))
+        await exits.enter_async_context(service.serving())
+        serving.say(f"The demo is at {service.url} (Ctrl-C stops it)")
         if browser:
-            station.open_browser(runtime.url)
-        await station.until_stopped()
+            serving.open_browser(service.url)
+        await serving.until_stopped()
 
 
 def register(app: typer.Typer) -> None:
@@ -50,8 +50,8 @@ def register(app: typer.Typer) -> None:
         ] = False,
     ) -> None:
         """See the example game under way, with virtual boxes to tap. Needs no hardware."""
-        from hlaska import station
+        from hlaska import serving
 
         if not _SLOWEST <= speed <= _FASTEST:
             raise Problem(f"--speed must be from {_SLOWEST} to {_FASTEST}")
-        station.run(_demo(port, data, speed, not no_browser, empty))
+        serving.run(_demo(port, data, speed, not no_browser, empty))

@@ -4,7 +4,7 @@ from contextlib import closing
 
 import typer
 
-from hlaska.cable import BoxPort, Terminal
+from hlaska.boxes.terminal import BoxPort, Terminal
 from hlaska.options import Broker, Folder, Radio
 
 
@@ -14,11 +14,11 @@ def register(app: typer.Typer) -> None:
         folder: Folder, port: BoxPort = "auto", radio: Radio = "auto", broker: Broker = None
     ) -> None:
         """Check the laptop, the game, the broker, and the radio and box on USB."""
-        from hlaska import doctor, station
-        from hlaska_server.cable.tools import count
+        from hlaska import doctor, serving
+        from hlaska.boxes.tools import count
         from hlaska_server.hq import Hq
 
-        say, broker = Terminal().say, station.checked_broker(broker)
+        say, broker = Terminal().say, serving.checked_broker(broker)
         levels = []
         with closing(Hq(folder)) as hq:
             for heading, findings in doctor.examine(hq, port, radio, broker):

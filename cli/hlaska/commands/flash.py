@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from hlaska.cable import BoxPort, Terminal, box_store
+from hlaska.boxes.terminal import BoxPort, Terminal, box_store
 from hlaska.options import Folder
 
 
@@ -24,7 +24,7 @@ def register(app: typer.Typer) -> None:
         port: BoxPort = "auto",
     ) -> None:
         """Make the box on USB a site's box. Its old records are saved first."""
-        from hlaska_server.cable.flash import flash
+        from hlaska.boxes.flash import flash
         from hlaska_server.hq import Hq
 
         with closing(Hq(folder)) as hq:

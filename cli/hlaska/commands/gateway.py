@@ -9,7 +9,7 @@ import typer
 
 from hlaska.options import Broker, Radio
 from hlaska_core.envelope import check_name
-from hlaska_server.problem import Problem
+from hlaska_server.texts.problem import Problem
 
 
 def _checked(option: str, name: str) -> str:
@@ -40,28 +40,28 @@ def register(app: typer.Typer) -> None:
         ] = "",
     ) -> None:
         """Carry packets between a stock Meshtastic radio and HQ's broker."""
-        from hlaska import station
+        from hlaska import serving
         from hlaska_gateway.gateway import Gateway
         from hlaska_gateway.ports import find_port
-        from hlaska_server import running
-        from hlaska_server.keys import Keys
+        from hlaska_server.storage import lock
+        from hlaska_server.storage.keys import Keys
 
         if folder is None and not (game and broker):
             raise Problem("name the game's folder, or on another computer give --game and --broker")
         game = Keys.read(folder).game_id if folder else _checked("--game", game)
         name = _checked("--name", name or _own_name())
-        station.checked_broker(broker)
+        serving.checked_broker(broker)
 
         def url() -> str | None:
-            hq = running.find(folder) if folder and not broker else None
+            hq = lock.find(folder) if folder and not broker else None
             return hq.broker if hq else broker
 
         async def carry() -> None:
-            with station.radio_problems():
+            with serving.radio_problems():
                 port = find_port(radio)
-            async with station.started(Gateway(port, url, game, name, station.say)):
-                with station.kept_awake():
-                    station.say(f"Gateway {name} is running (Ctrl-C stops it)")
-                    await station.until_stopped()
+            async with serving.started(Gateway(port, url, game, name, serving.say)):
+                with serving.kept_awake():
+                    serving.say(f"Gateway {name} is running (Ctrl-C stops it)")
+                    await serving.until_stopped()
 
-        station.run(carry())
+        serving.run(carry())

@@ -52,7 +52,7 @@ def register(app: typer.Typer) -> None:
     ) -> None:
         """Import players or sites. Importing again updates them; nothing is doubled or removed."""
         from hlaska_server.hq import Hq
-        from hlaska_server.preparing.merging import import_file
+        from hlaska_server.setup.merging import import_file
 
         with closing(Hq(folder)) as hq:
             plan = import_file(hq, part.value, file, kind.value if kind else None, not dry_run)

@@ -16,7 +16,7 @@ def register(app: typer.Typer) -> None:
         ] = False,
     ) -> None:
         """Make a game folder with fresh keys."""
-        from hlaska_server.folder import create, create_example
+        from hlaska_server.storage.folder import create, create_example
 
         (create_example if example else create)(folder)
         typer.echo(f"Made a game in {folder}. It holds the game's keys, so keep it from players.")

@@ -34,14 +34,14 @@ def plan(
     ] = None,
 ) -> None:
     """Draw which sites will probably reach HQ, where a relay would help, and the preset to use."""
+    from hlaska.plan import summary
     from hlaska_server.hq import Hq
-    from hlaska_sim import reach_report
 
     game = Hq(folder)
     setup = game.setup
     game.close()
     picture = out or folder / "plan.svg"
-    print(reach_report.report(setup, hq, relay or [], forest.value, picture))
+    print(summary.report(setup, hq, relay or [], forest.value, picture))
 
 
 def register(app: typer.Typer) -> None:

@@ -30,19 +30,19 @@ def register(app: typer.Typer) -> None:
         ] = "auto",
     ) -> None:
         """Set up a stock Meshtastic radio for this game. Its first two channels are replaced."""
-        from hlaska import station
+        from hlaska import serving
         from hlaska_gateway.ports import find_port
         from hlaska_gateway.provision import set_up
         from hlaska_gateway.settings import check
         from hlaska_server.hq import Hq
 
         with closing(Hq(folder)) as hq:
-            mesh = station.mesh_of(hq)
-        with station.radio_problems():
-            settings = set_up(find_port(port), mesh, role, station.say)
-        station.say(
+            mesh = serving.mesh_of(hq)
+        with serving.radio_problems():
+            settings = set_up(find_port(port), mesh, role, serving.say)
+        serving.say(
             "Verified: {region}, {preset}, channels {channel} and {staff_channel}, "
             "role {role}, rebroadcast {rebroadcast}".format(**settings)
         )
         for finding in check(settings, mesh, role):
-            station.say(f"Warning: {finding.text}")
+            serving.say(f"Warning: {finding.text}")

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from hlaska.cable import Terminal
+from hlaska.boxes.terminal import Terminal
 from hlaska.options import Folder
 
 
@@ -17,10 +17,10 @@ def register(app: typer.Typer) -> None:
         yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
     ) -> None:
         """After a box is stolen: new keys, with the history kept. Lists what to set up again."""
-        from hlaska_server.cable import cards, rekey
-        from hlaska_server.cable.tools import count
+        from hlaska.boxes import cards, rekey
+        from hlaska.boxes.tools import count
         from hlaska_server.hq import Hq
-        from hlaska_server.problem import Problem
+        from hlaska_server.texts.problem import Problem
 
         say = Terminal().say
         with closing(Hq(folder)) as hq:

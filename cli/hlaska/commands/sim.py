@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from hlaska_server.problem import Problem
+from hlaska_server.texts.problem import Problem
 
 
 def _summary(result: dict[str, Any]) -> str:
@@ -39,8 +39,8 @@ def sim(
 ) -> None:
     """Run a play in virtual time. Exit status 1 if an expectation fails, 2 for a bad file."""
     from hlaska_sim.chaos.trial import trial
-    from hlaska_sim.performance import perform
-    from hlaska_sim.play import read
+    from hlaska_sim.plays.reading import read
+    from hlaska_sim.plays.runner import run_play
 
     if chaos == bool(play):
         raise Problem("name a play, or say --chaos")
@@ -49,7 +49,7 @@ def sim(
     script = read(play) if play else None
     failed = 0
     for each in range(seed, seed + seeds):
-        result = perform(script, each, keep, capture) if script else trial(each, keep, capture)
+        result = run_play(script, each, keep, capture) if script else trial(each, keep, capture)
         if as_json:
             print(json.dumps(result))
         else:

@@ -4,7 +4,7 @@ from contextlib import closing
 
 import typer
 
-from hlaska.cable import BoxPort, Terminal, box_store
+from hlaska.boxes.terminal import BoxPort, Terminal, box_store
 from hlaska.options import Folder
 
 
@@ -12,7 +12,7 @@ def register(app: typer.Typer) -> None:
     @app.command()
     def sync(folder: Folder, port: BoxPort = "auto") -> None:
         """Read the journal of the box on USB, and give HQ the records that it lacks."""
-        from hlaska_server.cable import console, journals, tools, usb
+        from hlaska.boxes import console, journals, tools, usb
         from hlaska_server.hq import Hq
 
         terminal = Terminal()

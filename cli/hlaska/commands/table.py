@@ -27,11 +27,11 @@ def register(app: typer.Typer) -> None:
         no_browser: NoBrowser = False,
     ) -> None:
         """Play Soumrak or Heroscape with a virtual box. Needs no hardware and no game."""
-        from hlaska.station import open_browser, say
-        from hlaska_server.runtime import listen
+        from hlaska.serving import open_browser, say
+        from hlaska.table.page import table_app
+        from hlaska.table.server import claimed, serve
+        from hlaska_server.service import listen
         from hlaska_server.web.routes.phones import lan_addresses
-        from hlaska_sim.table.page import table_app
-        from hlaska_sim.table.serving import claimed, serve
 
         folder = data or Path(typer.get_app_dir("hlaska"), "table")
         with claimed(folder), listen(port, lan) as listener:

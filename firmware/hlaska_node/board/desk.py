@@ -14,7 +14,7 @@ from hlaska_node.drivers.battery import Battery, percent
 from hlaska_node.drivers.buzzer import Buzzer
 from hlaska_node.drivers.ds3231 import DS3231
 from hlaska_node.drivers.pn532 import CardGone
-from hlaska_node.screen import Screen
+from hlaska_node.screens.screen import Screen
 
 _POLL_MS = 100
 _STEP_MS = 20

@@ -19,14 +19,14 @@ from hlaska_node.board.reader import GONE, Reader
 from hlaska_node.drivers.battery import Battery, percent
 from hlaska_node.drivers.buzzer import Buzzer
 from hlaska_node.drivers.keypad import Keypad
-from hlaska_node.store import FileStore
-from hlaska_node.table import TABLE_FILE
+from hlaska_node.modes.table import TABLE_FILE
+from hlaska_node.storage.store import FileStore
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hlaska_node.board.self_test import SelfTest
     from hlaska_node.box import Box
-    from hlaska_node.table.box import TableBox
+    from hlaska_node.modes.table.box import TableBox
 
     App = Box | TableBox | SelfTest
 
@@ -113,7 +113,7 @@ class Board:
             self._sleep()
 
     def _table(self) -> None:
-        from hlaska_node.table.box import TableBox
+        from hlaska_node.modes.table.box import TableBox
 
         table = TableBox(self.store, os.urandom, self.now_ms())
         while not table.wants_restart:

@@ -2,8 +2,8 @@
 
 from hlaska_node.board.recovery import Recovery
 from hlaska_node.drivers.ssd1306 import SSD1306
-from hlaska_node.render import render
-from hlaska_node.screen import Screen
+from hlaska_node.screens.render import render
+from hlaska_node.screens.screen import Screen
 
 _CHECK_MS = 5_000
 

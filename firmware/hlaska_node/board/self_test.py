@@ -5,7 +5,7 @@ It takes cards and keys in place of the box's logic. It never transmits: no ante
 
 from hlaska_core.lora import Modem
 from hlaska_node import pins
-from hlaska_node.screen import Screen
+from hlaska_node.screens.screen import Screen
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

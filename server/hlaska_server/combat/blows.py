@@ -5,14 +5,14 @@ for the `second_shot`, if the weapon has one.
 """
 
 from hlaska_core import dice
-from hlaska_server.combat import actions
+from hlaska_server.combat import moves
 from hlaska_server.combat.fight import Blow, Fight, Fighter, Foul
 from hlaska_server.combat.sheet import Move
 
 
 def attack(fight: Fight, move: Move) -> None:
     """The weapon that was shown decides whether it is melee or ranged."""
-    attacker = actions.take(fight, move)
+    attacker = moves.take(fight, move)
     if move.two_shots and not attacker.has("A1"):
         raise Foul("A1", "no_artefact", True, who=attacker.name)
     _declare(fight, attacker, move, move.two_shots, int(move.two_shots))
@@ -23,8 +23,8 @@ def shoot(fight: Fight, move: Move) -> None:
 
 
 def _declare(fight: Fight, attacker: Fighter, move: Move, split: bool, shots_left: int) -> None:
-    tables, ranged = fight.tables, attacker.has("ranged")
-    target = actions.aim(fight, attacker, move.whom)
+    rules, ranged = fight.rules, attacker.has("ranged")
+    target = moves.aim(fight, attacker, move.whom)
     number = fight.attack_number(attacker) + move.attack
     if not ranged:
         fight.require(not attacker.covered, "C5", "covered_melees", who=attacker.name)
@@ -32,11 +32,11 @@ def _declare(fight: Fight, attacker: Fighter, move: Move, split: bool, shots_lef
         number += attacker.turn.help
         attacker.turn.help = 0
     if split:
-        number += tables.whistler_shots - tables.artefact("A1").attack
+        number += rules.whistler_shots - rules.artefact("A1").attack
     if attacker.hidden:
-        number += tables.ambush_bonus
+        number += rules.ambush_bonus
         attacker.hidden = False
-    burn = target if move.burn is None else actions.aim(fight, attacker, move.burn)
+    burn = target if move.burn is None else moves.aim(fight, attacker, move.burn)
     count = dice.dice_for(ranged and fight.round == 1)
     defence = max(0, fight.defence_number(target) + move.defence)
     fight.blow = Blow(attacker, target, max(0, number), defence, count, burn, shots_left)
@@ -50,10 +50,10 @@ def _blow(fight: Fight) -> Blow:
 
 def choices(fight: Fight) -> list[str]:
     """What may still be done about the dice that fell."""
-    blow, tables = _blow(fight), fight.tables
+    blow, rules = _blow(fight), fight.rules
     open_to = {
-        "reroll": blow.attacker.has("A6") and blow.attacker.turn.rerolls < tables.axe_rerolls,
-        "block": blow.target.has("A7") and blow.target.blocks < tables.disc_blocks and harm(blow),
+        "reroll": blow.attacker.has("A6") and blow.attacker.turn.rerolls < rules.axe_rerolls,
+        "block": blow.target.has("A7") and blow.target.blocks < rules.disc_blocks and harm(blow),
     }
     return [choice for choice, is_open in open_to.items() if is_open]
 
@@ -108,12 +108,12 @@ def _scorch(fight: Fight, fighter: Fighter, what: str, damage: int) -> None:
 
 
 def _aftermath(fight: Fight, blow: Blow, hit: bool) -> None:
-    attacker, target, tables = blow.attacker, blow.target, fight.tables
+    attacker, target, rules = blow.attacker, blow.target, fight.rules
     if attacker.has("A2") and not attacker.turn.burned:
         attacker.turn.burned = True
-        _scorch(fight, blow.burn, "blade", tables.blade_fire)
+        _scorch(fight, blow.burn, "blade", rules.blade_fire)
     if target.has("A9") and not attacker.has("ranged"):
-        _scorch(fight, attacker, "armour", tables.armour_fire)
+        _scorch(fight, attacker, "armour", rules.armour_fire)
     fight.asks = None
     if hit and attacker.has("A3") and target.stands:
         fight.asks = "poison"
@@ -122,7 +122,7 @@ def _aftermath(fight: Fight, blow: Blow, hit: bool) -> None:
 
 
 def poison(fight: Fight, move: Move) -> None:
-    _scorch(fight, _blow(fight).target, "poison", fight.tables.thorn_poison)
+    _scorch(fight, _blow(fight).target, "poison", fight.rules.thorn_poison)
     fight.asks = None
 
 

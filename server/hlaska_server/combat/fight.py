@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from hlaska_server.combat.sheet import Creature, Item, Slot, Terms
-from hlaska_server.combat.tables import Combat
+from hlaska_server.setup.fight_rules import FightRules
 from hlaska_server.texts import TextProblem
 
 KING_LEVEL = 5
@@ -81,9 +81,9 @@ class Fighter:
     blocks: int = 0
 
     @classmethod
-    def of(cls, creature: Creature, tables: Combat) -> "Fighter":
-        body = {"dog": tables.dog, "king": tables.king}.get(creature.kind)
-        most = tables.lives[creature.level] if creature.kind == "hero" else creature.lives
+    def of(cls, creature: Creature, rules: FightRules) -> "Fighter":
+        body = {"dog": rules.dog, "king": rules.king}.get(creature.kind)
+        most = rules.lives[creature.level] if creature.kind == "hero" else creature.lives
         most = body.lives if body else most
         level = KING_LEVEL if creature.kind == "king" else creature.level
         bonus = Bonus(body.attack, body.defence) if body else Bonus()
@@ -156,8 +156,8 @@ class Fight:
     news: int = 0  # where in the story the last move began
 
     @property
-    def tables(self) -> Combat:
-        return self.terms.tables
+    def rules(self) -> FightRules:
+        return self.terms.rules
 
     def tell(self, what: str, /, **values: object) -> None:
         self.story.append(Line(what, values))
@@ -198,9 +198,9 @@ class Fight:
         bonuses = (fighter.bonus, fighter.turn.bonus, self.cards[fighter.side])
         number = sum(item.attack for item in fighter.gear) + sum(each.attack for each in bonuses)
         if fighter.has("A5") and fighter.has("ranged"):
-            number += self.tables.cowl_bonus
+            number += self.rules.cowl_bonus
         if any(a is not fighter and a.stands and a.has("A8") for a in self.side(fighter.side)):
-            number += self.tables.crown_bonus
+            number += self.rules.crown_bonus
         return max(0, number)
 
     def defence_number(self, fighter: Fighter) -> int:

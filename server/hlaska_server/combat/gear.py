@@ -5,8 +5,8 @@ from typing import cast
 
 from hlaska_server.combat.fight import Fight, Fighter, Worn
 from hlaska_server.combat.sheet import Calling, Item, Slot
-from hlaska_server.combat.tables import Combat
-from hlaska_server.towns.tables import ARTEFACTS, ArtefactId
+from hlaska_server.setup.fight_rules import FightRules
+from hlaska_server.setup.town_rules import ARTEFACTS, ArtefactId
 
 SLOTS: dict[ArtefactId, Slot] = {
     "A1": "ranged",
@@ -23,18 +23,18 @@ SLOTS: dict[ArtefactId, Slot] = {
 _MASTERS: dict[ArtefactId, Calling] = {"A1": "archer", "A2": "warrior", "A6": "warrior"}
 
 
-def _worn(item: Item, tables: Combat) -> Worn:
+def _worn(item: Item, rules: FightRules) -> Worn:
     if item.what not in ARTEFACTS:
         # Jewels with no word on them are told apart by their numbers.
         effect = item.effect.strip().casefold() or f"{item.attack}/{item.defence}"
         return Worn(item.what, cast("Slot", item.what), item.attack, item.defence, effect)
-    numbers = tables.artefact(item.what)
+    numbers = rules.artefact(item.what)
     return Worn(item.what, SLOTS[item.what], numbers.attack, numbers.defence, item.what)
 
 
 def show(fight: Fight, fighter: Fighter, items: tuple[Item, ...]) -> None:
-    tables, who = fight.tables, fighter.name
-    fighter.gear = [_worn(item, tables) for item in items]
+    rules, who = fight.rules, fighter.name
+    fighter.gear = [_worn(item, rules) for item in items]
     fighter.shown = items
     slots = Counter(item.slot for item in fighter.gear)
     if fighter.has("A10") and (slots["melee"], slots["ranged"]) == (2, 0):
@@ -44,13 +44,13 @@ def show(fight: Fight, fighter: Fighter, items: tuple[Item, ...]) -> None:
     most = max(slots["armour"], slots["helmet"], slots["shield"])
     fight.require(most <= 1, "C4", "one_of_each", who=who)
     effects = [item.effect for item in fighter.gear if item.slot in ("necklace", "ring")]
-    fight.require(len(effects) <= tables.jewels, "C4", "jewels", who=who, n=tables.jewels)
+    fight.require(len(effects) <= rules.jewels, "C4", "jewels", who=who, n=rules.jewels)
     fight.require(slots["necklace"] <= 1, "C4", "one_necklace", who=who)
     fight.require(len(set(effects)) == len(effects), "C4", "same_jewels", who=who)
     for artefact, calling in _MASTERS.items():
-        master = fighter.creature.calling == calling and fighter.level >= tables.master_level
-        heir = (artefact, fighter.creature.nation) in tables.heirs.items()
+        master = fighter.creature.calling == calling and fighter.level >= rules.master_level
+        heir = (artefact, fighter.creature.nation) in rules.heirs.items()
         allowed = master or heir or not fighter.has(artefact)
-        fight.require(allowed, artefact, "not_" + calling, who=who, level=tables.master_level)
+        fight.require(allowed, artefact, "not_" + calling, who=who, level=rules.master_level)
     if fight.round == 1 and fight.phase == "pre-round":
         fighter.hidden = fighter.has("A3")

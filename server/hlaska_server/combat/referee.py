@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from hlaska_server.combat import actions, blows, rounds
+from hlaska_server.combat import blows, moves, rounds
 from hlaska_server.combat.fight import Fight, Foul, Question
 from hlaska_server.combat.sheet import Do, Lineup, Move, Terms
 
@@ -21,21 +21,21 @@ _MOVES: dict[Question | None, dict[Do, Rule]] = {
         "cover": rounds.cover,
         "begin": rounds.begin,
         "attack": blows.attack,
-        "spell": actions.spell,
-        "flare": actions.flare,
-        "defend": actions.defend,
-        "help": actions.help_ally,
-        "flee": actions.flee,
-        "hide": actions.hide,
-        "concentrate": actions.concentrate,
-        "skill": actions.spend,
-        "pass": actions.spend,
+        "spell": moves.spell,
+        "flare": moves.flare,
+        "defend": moves.defend,
+        "help": moves.help_ally,
+        "flee": moves.flee,
+        "hide": moves.hide,
+        "concentrate": moves.concentrate,
+        "skill": moves.spend,
+        "pass": moves.spend,
     },
     "dice": {"die": blows.die},
     "choice": {"land": blows.land, "reroll": blows.reroll, "block": blows.block},
     "poison": {"poison": blows.poison, "spare": blows.spare},
     "second_shot": {"shoot": blows.shoot, "spare": blows.spare},
-    "staff": {"die": actions.staff_die},
+    "staff": {"die": moves.staff_die},
 }
 
 

@@ -25,7 +25,7 @@ def is_pvp(fight: Fight) -> bool:
 
 
 def _enlist(fight: Fight, creature: Creature) -> Fighter:
-    fighter = Fighter.of(creature, fight.tables)
+    fighter = Fighter.of(creature, fight.rules)
     if not fighter.lives:
         raise Foul("C12", "unconscious", True, who=fighter.name)
     gear.show(fight, fighter, creature.gear)
@@ -34,7 +34,7 @@ def _enlist(fight: Fight, creature: Creature) -> Fighter:
 
 
 def _has_room(fight: Fight, side: int) -> bool:
-    return sum(each.stands for each in fight.side(side)) < fight.tables.fighting
+    return sum(each.stands for each in fight.side(side)) < fight.rules.fighting
 
 
 def _refill(fight: Fight) -> list[Fighter]:
@@ -59,7 +59,7 @@ def _open_round(fight: Fight) -> None:
 def _let_flee(fight: Fight) -> None:
     for fighter in fight.fighters:
         if fighter.stands and fighter.turn.fleeing:
-            left = max(fighter.lives // 2, int(fight.tables.fleeing_leaves_one))
+            left = max(fighter.lives // 2, int(fight.rules.fleeing_leaves_one))
             fight.tell("fled", who=fighter.name, n=fighter.lives - left)
             fight.wound(fighter, fighter.lives - left)
             fighter.place = "fled"
@@ -93,11 +93,11 @@ def _in_pre_round(fight: Fight, move: Move, rule: str) -> Fighter:
 
 
 def give(fight: Fight, move: Move) -> None:
-    giver, tables = fight.awake(move.who), fight.tables
+    giver, rules = fight.awake(move.who), fight.rules
     fight.require(fight.passing_items, "C11", "items_after_round")
-    counted = fight.side(giver.side) if tables.items_per == "side" else [giver]
+    counted = fight.side(giver.side) if rules.items_per == "side" else [giver]
     passed = sum(each.turn.items_passed for each in counted)
-    fight.require(passed < tables.items_passed, "C11", "items", n=tables.items_passed)
+    fight.require(passed < rules.items_passed, "C11", "items", n=rules.items_passed)
     giver.turn.items_passed += 1
     fight.tell("give", who=giver.name)
 
@@ -124,10 +124,10 @@ def _affect(fight: Fight, fighter: Fighter, move: Move, what: str) -> None:
 
 
 def potion(fight: Fight, move: Move) -> None:
-    fighter, tables = _in_pre_round(fight, move, "C4"), fight.tables
-    drunk = fighter.turn.potions if tables.potions_per == "round" else fighter.potions
-    why = "potions_a_" + tables.potions_per
-    fight.require(drunk < tables.potions, "C4", why, who=fighter.name, n=tables.potions)
+    fighter, rules = _in_pre_round(fight, move, "C4"), fight.rules
+    drunk = fighter.turn.potions if rules.potions_per == "round" else fighter.potions
+    why = "potions_a_" + rules.potions_per
+    fight.require(drunk < rules.potions, "C4", why, who=fighter.name, n=rules.potions)
     fighter.potions += 1
     fighter.turn.potions += 1
     _affect(fight, fighter, move, "potion")

@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints
 
-from hlaska_server.combat.tables import Category, Combat, Words
-from hlaska_server.rules import Part
-from hlaska_server.towns.tables import Amount, ArtefactId, Face, Positive
+from hlaska_server.setup.fight_rules import Category, FightRules, Words
+from hlaska_server.setup.rules import Part
+from hlaska_server.setup.town_rules import Amount, ArtefactId, Face, Positive
 
 MAX_CREATURES = 60
 MAX_MOVES = 2000
@@ -27,7 +27,7 @@ Do = Literal[_AnyTime, _BetweenRounds, _Action, _Answer]
 
 
 class Item(Part):
-    """An artefact's numbers are the tables'. `effect` tells two jewels apart."""
+    """An artefact's numbers come from the fight's rules. `effect` tells two jewels apart."""
 
     what: Literal[Slot, ArtefactId]
     attack: Change = 0
@@ -45,7 +45,7 @@ class Creature(Part):
     level: int = Field(0, ge=0, le=5)
     calling: Calling | None = None
     nation: Words | None = None
-    lives: Positive = 10  # of a monster or a creature; the tables have the others'
+    lives: Positive = 10  # of a monster or a creature; the rules have the others'
     wounds: Amount = 0
     mana: Amount = 0
     actions: int = Field(1, ge=1, le=9)
@@ -64,7 +64,7 @@ class Lineup(Part):
 class Terms(Part):
     """Fixed at the start, so that neither the clock nor an edited table rewrites a fight."""
 
-    tables: Combat
+    rules: FightRules = Field(alias="tables")  # as phones keep it with an unfinished fight
     bonus: int = Field(ge=0, le=99_999)
     seed: Words
 

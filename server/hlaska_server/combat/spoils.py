@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from hlaska_server.combat import rounds
 from hlaska_server.combat.fight import Fight, Fighter
-from hlaska_server.combat.tables import Category, Combat
+from hlaska_server.setup.fight_rules import Category, FightRules
 
 
 class Pay(NamedTuple):
@@ -21,18 +21,18 @@ class Share(NamedTuple):
     heroes: int
 
 
-def share(tables: Combat, slain: Mapping[Category, int], heroes: int) -> Share:
-    rewards = [(tables.reward(category), count) for category, count in slain.items()]
+def share(rules: FightRules, slain: Mapping[Category, int], heroes: int) -> Share:
+    rewards = [(rules.reward(category), count) for category, count in slain.items()]
     xp = sum(reward.xp * count for reward, count in rewards)
     groschen = sum(reward.groschen * count for reward, count in rewards)
-    if not tables.group_shares:
+    if not rules.group_shares:
         return Share(Pay(xp * heroes, groschen * heroes), Pay(xp, groschen), Pay(0, 0), heroes)
     each = Pay(xp // heroes, groschen // heroes)
     return Share(Pay(xp, groschen), each, Pay(xp % heroes, groschen % heroes), heroes)
 
 
-def loss(tables: Combat, groschen: int) -> int:
-    return (groschen * tables.loss_percent + (99 if tables.loss_rounds_up else 0)) // 100
+def loss(rules: FightRules, groschen: int) -> int:
+    return (groschen * rules.loss_percent + (99 if rules.loss_rounds_up else 0)) // 100
 
 
 def winner(fight: Fight) -> int | None:
@@ -47,7 +47,7 @@ def is_beaten(fight: Fight, fighter: Fighter) -> bool:
 
 
 def pays(fight: Fight, fighter: Fighter) -> bool:
-    return is_beaten(fight, fighter) and (fight.tables.loss_in_pvp or not rounds.is_pvp(fight))
+    return is_beaten(fight, fighter) and (fight.rules.loss_in_pvp or not rounds.is_pvp(fight))
 
 
 def fate(fight: Fight, fighter: Fighter) -> tuple[str, int]:
@@ -74,4 +74,4 @@ def earned(fight: Fight, side: int) -> Share | None:
     slain = Counter(each.creature.category for each in monsters if not each.lives)
     players = [each for each in fight.side(side) if each.is_player]
     stayed = [each for each in players if each.place in ("field", "reserve")]
-    return share(fight.tables, slain, len(stayed)) if slain and stayed else None
+    return share(fight.rules, slain, len(stayed)) if slain and stayed else None

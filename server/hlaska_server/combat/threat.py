@@ -2,17 +2,17 @@
 
 import datetime
 
-from hlaska_server.combat.tables import Combat
-from hlaska_server.rules import Rules
+from hlaska_server.setup.fight_rules import FightRules
+from hlaska_server.setup.rules import Rules
 
 
-def encounter_cards(tables: Combat, phase: int) -> str:
+def encounter_cards(rules: FightRules, phase: int) -> str:
     """`phase` counts from 1; 0 is the night."""
-    return tables.encounter_cards[:phase][-1] if phase else ""
+    return rules.encounter_cards[:phase][-1] if phase else ""
 
 
-def hope_bonus(tables: Combat, timed: int) -> int:
-    return tables.hope_bonus + (0 if tables.hope_replaces else timed)
+def hope_bonus(rules: FightRules, timed: int) -> int:
+    return rules.hope_bonus + (0 if rules.hope_replaces else timed)
 
 
 def safe_zones(rules: Rules, time: datetime.time) -> list[str]:

@@ -79,10 +79,10 @@ def _fighter(fight: Fight, number: int) -> Json:
 def _question(fight: Fight, language: str) -> Json | None:
     if not fight.asks:
         return None
-    say, tables = partial(translate, language), fight.tables
+    say, rules = partial(translate, language), fight.rules
     question: Json = {"about": fight.asks, "answers": referee.open_moves(fight)}
     if fight.asks == "staff":
-        return question | {"text": say("fight.ask.staff", face=tables.staff_free_from)}
+        return question | {"text": say("fight.ask.staff", face=rules.staff_free_from)}
     blow = fight.blow
     assert blow
     key: str = fight.asks
@@ -91,7 +91,7 @@ def _question(fight: Fight, language: str) -> Json | None:
     elif key == "dice" and blow.dice == dice.dice_for(True):
         key = "volley"
     return question | {
-        "text": say("fight.ask." + key, n=blows.harm(blow), wins=tables.thorn_wins),
+        "text": say("fight.ask." + key, n=blows.harm(blow), wins=rules.thorn_wins),
         "blow": f"{blow.attacker.name} → {blow.target.name}: {blows.sum_of(blow)}",
         "who": fight.fighters.index(blow.attacker),
     }

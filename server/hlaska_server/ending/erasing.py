@@ -16,14 +16,15 @@ from urllib.parse import urlsplit
 
 from hlaska_core import changes, records
 from hlaska_core.records import Record
-from hlaska_server import patches, running
-from hlaska_server.ending import traces
-from hlaska_server.ending.traces import Names, Traces
+from hlaska_server.ending import name_search
+from hlaska_server.ending.name_search import FoundFiles, Names
 from hlaska_server.game import game, view
-from hlaska_server.log import RECORD, Row
-from hlaska_server.problem import Problem
-from hlaska_server.store import ERASED, GameStore
+from hlaska_server.setup import patches
+from hlaska_server.storage import lock
+from hlaska_server.storage.log import RECORD, Row
+from hlaska_server.storage.store import ERASED, GameStore
 from hlaska_server.texts import LANGUAGES, translate
+from hlaska_server.texts.problem import Problem
 
 _GONE = "…"
 _JSON = "application/json"
@@ -137,22 +138,22 @@ class _Erasure:
         return row._replace(key=key, body=json.dumps(data, separators=(",", ":")).encode())
 
 
-def _traces(store: GameStore, erasure: _Erasure) -> Traces:
+def _traces(store: GameStore, erasure: _Erasure) -> FoundFiles:
     picture = store.game.setup.map
     pictures = {picture.picture, picture.source} if picture else set()
     try:
-        return traces.find(store.folder, erasure.names, erasure.messages(), pictures)
+        return name_search.find(store.folder, erasure.names, erasure.messages(), pictures)
     except OSError as error:
         raise Problem(f"cannot read {error.filename}: {error.strerror}") from None
 
 
-def survey(store: GameStore) -> tuple[int, Traces]:
+def survey(store: GameStore) -> tuple[int, FoundFiles]:
     """How many nicknames `erase` would take, and which files it would delete or cannot read."""
     erasure = _Erasure(store)
     return len(erasure.nicknames), _traces(store, erasure)
 
 
-def erase(store: GameStore) -> Traces:
+def erase(store: GameStore) -> FoundFiles:
     """Files go first, while the names are there to look for: if it breaks off, it is repeated."""
     found = _traces(store, _Erasure(store))
     for path in found.named:
@@ -180,7 +181,7 @@ def erase(store: GameStore) -> Traces:
 
 def erase_or_ask_hq(store: GameStore) -> None:
     """An HQ that is serving the folder does it itself, since it may be running virtual boxes."""
-    hq = running.find(store.folder)
+    hq = lock.find(store.folder)
     if not hq:
         erase(store)
         return

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from hlaska_core.records import RESOURCES
 from hlaska_server import whole_file
 from hlaska_server.ending.deeds import DEEDS, deeds
-from hlaska_server.ending.reports import is_provisional
 from hlaska_server.playing import history
-from hlaska_server.problem import Problem
+from hlaska_server.playing.last_reports import is_provisional
 from hlaska_server.texts import TextProblem, translate
+from hlaska_server.texts.problem import Problem
 
 if TYPE_CHECKING:
     from hlaska_server.hq import Hq

@@ -14,7 +14,7 @@ from hlaska_core.site import TWIN_S
 from hlaska_core.village import BUILDINGS, MAX_BUILDINGS, OUTCOMES, Village
 from hlaska_server.game import twins
 from hlaska_server.game.story import Story
-from hlaska_server.problem import Problem
+from hlaska_server.texts.problem import Problem
 
 Outcome = Record | Refusal
 

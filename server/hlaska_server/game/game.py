@@ -9,17 +9,17 @@ from hlaska_core.players import nation_of
 from hlaska_core.records import Record
 from hlaska_core.settings import Settings
 from hlaska_core.site import moved
-from hlaska_server import patches, timetable
 from hlaska_server.game.happening import Happening
 from hlaska_server.game.journal import JournalCopy
 from hlaska_server.game.judges import DungeonJudge, Judge, VillageJudge
 from hlaska_server.game.story import Story
-from hlaska_server.log import RECORD, Row
-from hlaska_server.problem import Problem
-from hlaska_server.setup import REALM, Setup
-from hlaska_server.timetable import Controls
+from hlaska_server.setup import patches, timetable
+from hlaska_server.setup.model import REALM, Setup
+from hlaska_server.setup.timetable import Controls
+from hlaska_server.setup.town_rules import TownRules
+from hlaska_server.storage.log import RECORD, Row
+from hlaska_server.texts.problem import Problem
 from hlaska_server.towns.judges import judge_for
-from hlaska_server.towns.tables import Tables
 
 # The kinds of row that a run is folded from, besides RECORD.
 SETUP = "setup"  # a patch
@@ -45,8 +45,8 @@ class Game:
         self.messages: dict[int, tuple[int, str, int]] = {}  # a site's last: number, text, when
         self.document: patches.Document = {}
         self.blocked_at: dict[str, int] = {}  # by player: when their last card was blocked
-        # Until when each earlier version of the towns' tables held: no edit changes the past.
-        self.past_towns: list[tuple[int, Tables]] = []
+        # Until when each earlier version of the towns' rules held: no edit changes the past.
+        self.past_towns: list[tuple[int, TownRules]] = []
         self._setup: Setup | None = None
         self._values: timetable.Values | None = None
         self._settings: dict[tuple[int, int], Settings] = {}

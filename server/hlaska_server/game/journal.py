@@ -1,4 +1,4 @@
-"""HQ's copy of one box's journal, and its twin of the box's ledger."""
+"""HQ's copy of one box's journal, and its mirror of the box's ledger."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator

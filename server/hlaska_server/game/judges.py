@@ -67,7 +67,7 @@ class VillageJudge:
         return adopted
 
 
-class Runs(NamedTuple):
+class Visits(NamedTuple):
     """One hero's dealings with one dungeon."""
 
     dungeon: Dungeon = Dungeon()
@@ -78,19 +78,19 @@ class Runs(NamedTuple):
 
 
 class DungeonJudge:
-    start = Runs()
+    start = Visits()
 
-    def judge(self, state: Runs, record: Record, settings: Settings) -> Refusal | None:
+    def judge(self, state: Visits, record: Record, settings: Settings) -> Refusal | None:
         if record.kind == records.ENTER:
             return _refusal(dungeon.enter(settings, state.dungeon, record.player, record.at))
         if record.kind in (records.PASS, records.CAUGHT):
             return _refusal(dungeon.leave(settings, state.dungeon, record.player, record.at, False))
         return None
 
-    def apply(self, state: Runs, record: Record) -> Runs:
+    def apply(self, state: Visits, record: Record) -> Visits:
         before, xp, passes, caught, first_pass_at = state
         if record.kind == records.PASS:
             xp, passes = xp + record.args[0], passes + 1
             first_pass_at = first_pass_at or record.at
         after = before.corrected(record.args) if record.kind == ADOPTED else before.after(record)
-        return Runs(after, xp, passes, caught + (record.kind == records.CAUGHT), first_pass_at)
+        return Visits(after, xp, passes, caught + (record.kind == records.CAUGHT), first_pass_at)

@@ -1,1 +1,1 @@
-"""What a running HQ does by the clock. Each module has `start(runtime)`; see `Runtime.every`."""
+"""What a running HQ does by the clock. Each module has `start(service)`; see `Service.every`."""

@@ -4,12 +4,12 @@ import asyncio
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hlaska_server import backup
 from hlaska_server.hq import Hq
-from hlaska_server.problem import Problem
+from hlaska_server.storage import backup
+from hlaska_server.texts.problem import Problem
 
 if TYPE_CHECKING:
-    from hlaska_server.runtime import Runtime
+    from hlaska_server.service import Service
 
 _LOOK_S = 15
 GAP_MS = 300_000
@@ -54,5 +54,5 @@ class Backups:
         hq.last_backup = {"at": hq.setup.iso(hq.now()), "error": None}
 
 
-def start(runtime: "Runtime") -> None:
-    runtime.every(_LOOK_S, Backups(runtime.hq).look)
+def start(service: "Service") -> None:
+    service.every(_LOOK_S, Backups(service.hq).look)

@@ -16,7 +16,7 @@ from hlaska_server.playing.history import when
 from hlaska_server.texts import translate
 
 if TYPE_CHECKING:
-    from hlaska_server.runtime import Runtime
+    from hlaska_server.service import Service
 
 _LOOK_S = 1
 _FRESH_S = 600  # of a result; a siege is news until its battle
@@ -111,5 +111,5 @@ class StaffTexts:
         return translate(setup.language, "staff.rehearsal", text=text) if rehearsal else text
 
 
-def start(runtime: "Runtime") -> None:
-    runtime.every(_LOOK_S, StaffTexts(runtime.hq).look)
+def start(service: "Service") -> None:
+    service.every(_LOOK_S, StaffTexts(service.hq).look)

@@ -9,10 +9,10 @@ from hlaska_core.envelope import Uplink
 from hlaska_core.settings import NAMES, OF_ONE_SITE
 from hlaska_core.signing import MAC_BYTES
 from hlaska_server.game.game import Game
+from hlaska_server.link.box_changes import Change
 from hlaska_server.link.fleet import Fleet
-from hlaska_server.link.wanted import Change
-from hlaska_server.log import CannotStore
-from hlaska_server.store import GameStore
+from hlaska_server.storage.log import CannotStore
+from hlaska_server.storage.store import GameStore
 
 _SHARED_BY = 3  # a change that this many boxes lack goes to all at once
 _LISTED_BATTLES = 6

@@ -26,4 +26,4 @@ class Contact:
     air_s: int = 0
     bad_packets: int = 0
     bad_cards: int = 0
-    astray_since: int = 0  # the record at which the box's digest stopped matching its twin's
+    astray_since: int = 0  # the record at which the box's digest stopped matching its mirror's

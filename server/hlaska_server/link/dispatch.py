@@ -14,7 +14,7 @@ from hlaska_core.report import Report
 from hlaska_server.link.compose import Owed, compose
 from hlaska_server.link.fleet import Fleet
 from hlaska_server.link.staff_channel import StaffChannel
-from hlaska_server.store import GameStore
+from hlaska_server.storage.store import GameStore
 
 _LOAD_WINDOW_MS = 600_000
 _BUSY_RECORDS, _CALM_RECORDS = 25, 15  # in that window

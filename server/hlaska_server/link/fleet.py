@@ -6,10 +6,10 @@ from typing import Any
 
 from hlaska_core import changes, report
 from hlaska_server.game.journal import JournalCopy
-from hlaska_server.link import wanted
+from hlaska_server.link import box_changes
+from hlaska_server.link.box_changes import Change
 from hlaska_server.link.contact import Contact
-from hlaska_server.link.wanted import Change
-from hlaska_server.store import GameStore
+from hlaska_server.storage.store import GameStore
 
 RETIRED = "retired"  # the kind of row
 _FUTURE_S = 120
@@ -64,7 +64,7 @@ class Fleet:
         stamp = (inputs, game.live_settings(journal.site), astray_since, now // 600)
         cached = self._lacking.get(journal.box)
         if not cached or cached[0] != stamp:
-            cached = stamp, wanted.lacking(game, journal, now, astray_since)
+            cached = stamp, box_changes.lacking(game, journal, now, astray_since)
             self._lacking[journal.box] = cached
         return cached[1]
 
@@ -78,7 +78,9 @@ class Fleet:
             change
             for change in self.lacking(journal, now)
             if change[0] != changes.MESSAGE
-            and (not caught_up or wanted.would_undo(self._store.game, journal, change, restored))
+            and (
+                not caught_up or box_changes.would_undo(self._store.game, journal, change, restored)
+            )
         ]
 
     def to_send(self, journal: JournalCopy, now: int) -> list[Change]:

@@ -13,9 +13,9 @@ from hlaska_core.signing import Forged
 from hlaska_server.link.contact import Contact
 from hlaska_server.link.dispatch import Dispatch
 from hlaska_server.link.fleet import Fleet
-from hlaska_server.log import CannotStore
-from hlaska_server.problem import Problem
-from hlaska_server.store import GameStore
+from hlaska_server.storage.log import CannotStore
+from hlaska_server.storage.store import GameStore
+from hlaska_server.texts.problem import Problem
 
 CLASH = "clash"  # the kind of row for a second, different record under a number already taken
 CABLED = "cabled"
@@ -144,7 +144,7 @@ class Intake:
             self._store.clock.witness(site_number(box), status.clock)
 
     def _compare(self, box: int, status: Status) -> None:
-        """With the same records, the box and its twin must have the same digest."""
+        """With the same records, the box and its mirror must have the same digest."""
         journal, contact = self._store.game.journals.get(box), self._fleet.contact(box)
         if not journal or journal.have != status.head:
             return

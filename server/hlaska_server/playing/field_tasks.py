@@ -5,8 +5,8 @@ from itertools import pairwise
 from hlaska_core import changes, records, schedule, sieges
 from hlaska_core.players import MAX_NATIONS
 from hlaska_core.village import OUTCOMES
-from hlaska_server.chronicle import hero
 from hlaska_server.game import view
+from hlaska_server.game.chronicle import hero
 from hlaska_server.game.happening import Happening
 from hlaska_server.playing import history
 from hlaska_server.playing.task import STANDS, Json, Situation, seconds

@@ -2,9 +2,9 @@
 
 from weakref import WeakKeyDictionary
 
-from hlaska_server.cable.rekey import sites_with_old_keys
-from hlaska_server.ending.reports import ends_at, reports
+from hlaska.boxes.rekey import sites_with_old_keys
 from hlaska_server.game.game import Game
+from hlaska_server.playing.last_reports import ends_at, reports
 from hlaska_server.playing.task import Json, Situation, Urgency, seconds
 
 _CLOCK_AGREES_S = 120

@@ -7,13 +7,13 @@ from typing import Any
 
 from hlaska_core import records
 from hlaska_core.players import number_of
-from hlaska_server.chronicle import tell
 from hlaska_server.game import events
+from hlaska_server.game.chronicle import tell
 from hlaska_server.game.game import Game
 from hlaska_server.game.happening import Happening
-from hlaska_server.problem import Problem
-from hlaska_server.setup import Setup
+from hlaska_server.setup.model import Setup
 from hlaska_server.texts import catalogue, translate
+from hlaska_server.texts.problem import Problem
 
 Json = dict[str, Any]
 

@@ -12,7 +12,7 @@ from typing import Any
 
 from babel import Locale
 
-from hlaska_server.problem import Problem
+from hlaska_server.texts.problem import Problem
 
 LANGUAGES = ("cs", "en")
 PLURAL_FORMS = {"cs": ("one", "few", "other"), "en": ("one", "other")}

@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from hlaska_core import schedule
 from hlaska_core.records import Record
 from hlaska_core.settings import Settings
+from hlaska_server.setup.town_rules import TownRules
 from hlaska_server.towns import kinds
-from hlaska_server.towns.tables import Tables
 
 
 @dataclass(frozen=True)
@@ -21,35 +21,35 @@ class Dragon:
     served: int = 0
     meals: int = 0
 
-    def has_egg(self, tables: Tables, nation: str) -> bool:
-        return self.won_egg or nation in tables.eggs or bool(self.nest_at or self.opened_at)
+    def has_egg(self, rules: TownRules, nation: str) -> bool:
+        return self.won_egg or nation in rules.eggs or bool(self.nest_at or self.opened_at)
 
-    def incubated(self, tables: Tables, settings: Settings, at: int) -> bool:
-        return schedule.play_seconds(settings, self.nest_at, at) >= tables.hatch_minutes * 60
+    def incubated(self, rules: TownRules, settings: Settings, at: int) -> bool:
+        return schedule.play_seconds(settings, self.nest_at, at) >= rules.hatch_minutes * 60
 
-    def hatches_at(self, tables: Tables, settings: Settings) -> int:
+    def hatches_at(self, rules: TownRules, settings: Settings) -> int:
         """0 if the known play time ends first."""
-        return schedule.after_play(settings, self.nest_at, tables.hatch_minutes * 60)
+        return schedule.after_play(settings, self.nest_at, rules.hatch_minutes * 60)
 
-    def _slots(self, tables: Tables, settings: Settings, at: int) -> int:
+    def _slots(self, rules: TownRules, settings: Settings, at: int) -> int:
         if not self.opened_at:
             return 0
         played = schedule.play_seconds(settings, self.opened_at, at)
-        return played // (tables.meal_minutes * 60) + tables.first_meal_at_once
+        return played // (rules.meal_minutes * 60) + rules.first_meal_at_once
 
-    def hunger(self, tables: Tables, settings: Settings, at: int) -> int:
+    def hunger(self, rules: TownRules, settings: Settings, at: int) -> int:
         """How many meals it takes now."""
-        return max(0, min(self._slots(tables, settings, at) - self.served, tables.meals_at_once))
+        return max(0, min(self._slots(rules, settings, at) - self.served, rules.meals_at_once))
 
-    def hibernates(self, tables: Tables, settings: Settings, at: int) -> bool:
+    def hibernates(self, rules: TownRules, settings: Settings, at: int) -> bool:
         """Whether a whole slot has gone by unfed."""
-        return self._slots(tables, settings, at) - self.served > 1
+        return self._slots(rules, settings, at) - self.served > 1
 
-    def next_meal_at(self, tables: Tables, settings: Settings, at: int) -> int:
-        waits = self._slots(tables, settings, at) + 1 - tables.first_meal_at_once
-        return schedule.after_play(settings, self.opened_at, waits * tables.meal_minutes * 60)
+    def next_meal_at(self, rules: TownRules, settings: Settings, at: int) -> int:
+        waits = self._slots(rules, settings, at) + 1 - rules.first_meal_at_once
+        return schedule.after_play(settings, self.opened_at, waits * rules.meal_minutes * 60)
 
-    def after(self, tables: Tables, settings: Settings, record: Record) -> "Dragon":
+    def after(self, rules: TownRules, settings: Settings, record: Record) -> "Dragon":
         if record.kind == kinds.EGG:
             return replace(self, won_egg=True)
         if record.kind == kinds.NEST:
@@ -57,6 +57,6 @@ class Dragon:
         opened = replace(self, opened_at=self.opened_at or record.at)
         if record.kind == kinds.HATCH:
             return opened
-        slots = opened._slots(tables, settings, record.at)
-        served = max(self.served, slots - tables.meals_at_once) + record.args[0]
+        slots = opened._slots(rules, settings, record.at)
+        served = max(self.served, slots - rules.meals_at_once) + record.args[0]
         return replace(opened, served=min(served, slots), meals=self.meals + record.args[0])

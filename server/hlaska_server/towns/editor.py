@@ -2,16 +2,16 @@
 
 from typing import TYPE_CHECKING, Any, get_args
 
-from hlaska_server import table_editor
-from hlaska_server.setup import Setup
-from hlaska_server.towns.tables import (
+from hlaska_server.setup import forms
+from hlaska_server.setup.model import Setup
+from hlaska_server.setup.town_rules import (
     ARTEFACTS,
     COSTS,
     GOODS,
     PLACEHOLDERS,
     RESOURCES,
     Stuff,
-    Tables,
+    TownRules,
 )
 
 if TYPE_CHECKING:
@@ -26,14 +26,14 @@ def unconfirmed(setup: Setup) -> list[str]:
     return [name for name in PLACEHOLDERS if _PREFIX + name not in setup.confirmed]
 
 
-def _spelled_out(tables: Tables, setup: Setup) -> Json:
+def _spelled_out(rules: TownRules, setup: Setup) -> Json:
     """With a row for every nation, building and artefact, whichever the set-up names."""
     full = {
-        "makes": {id: tables.made_by(id, n.number - 1) for id, n in setup.nations.items()},
-        "costs": {kind: tables.cost(kind) for kind in COSTS},
-        "recipes": {artefact: tables.recipe(artefact) for artefact in ARTEFACTS},
+        "makes": {id: rules.made_by(id, n.number - 1) for id, n in setup.nations.items()},
+        "costs": {kind: rules.cost(kind) for kind in COSTS},
+        "recipes": {artefact: rules.recipe(artefact) for artefact in ARTEFACTS},
     }
-    return tables.model_copy(update=full).model_dump(mode="json")
+    return rules.model_copy(update=full).model_dump(mode="json")
 
 
 def _current(setup: Setup) -> Json:
@@ -46,8 +46,8 @@ def contents(hq: "Hq", language: str) -> Json:
     visited = [visit.site for visit in hq.game.story(0).state().visits]
     return {
         "tables": _current(setup),
-        "defaults": _spelled_out(Tables(), setup),
-        "fields": table_editor.fields(Tables),
+        "defaults": _spelled_out(TownRules(), setup),
+        "fields": forms.fields(TownRules),
         "placeholders": PLACEHOLDERS,
         "nations": {id: nation.called(language) for id, nation in setup.nations.items()},
         "lists": {
@@ -63,7 +63,7 @@ def contents(hq: "Hq", language: str) -> Json:
 def save(hq: "Hq", changed: Json, were: Json) -> Json:
     setup, current = hq.setup, _current(hq.setup)
     ticked = changed.pop("confirmed", None)
-    table_editor.require_fresh(current, changed, were)
+    forms.require_fresh(current, changed, were)
     patch: Json = {"towns": changed} if changed else {}
     if isinstance(ticked, list):
         others = [name for name in setup.confirmed if not name.startswith(_PREFIX)]

@@ -11,12 +11,12 @@ from hlaska_core.town import BUILDINGS, WARES
 from hlaska_server.entries import Refused
 from hlaska_server.game.game import Game
 from hlaska_server.game.happening import Happening
-from hlaska_server.setup import REALM
+from hlaska_server.setup.model import REALM
+from hlaska_server.setup.town_rules import ARTEFACTS, ArtefactId, Basket, BuildingKind, Stuff, Ware
 from hlaska_server.texts import TextProblem
-from hlaska_server.towns import income, kinds, market, rules
+from hlaska_server.towns import checks, income, kinds, market
 from hlaska_server.towns.judges import charter_of, town_of
 from hlaska_server.towns.refusals import refuse
-from hlaska_server.towns.tables import ARTEFACTS, ArtefactId, Basket, BuildingKind, Stuff, Ware
 
 if TYPE_CHECKING:
     from hlaska_server.hq import Hq
@@ -142,11 +142,11 @@ def deal(game: Game, town: str, record: Record) -> Deal:
     if town == REALM or not kinds.is_readable(record):
         return Deal()
     charter = charter_of(game, town).as_at(record.at)
-    tables, args = charter.tables, record.args
+    rules, args = charter.rules, record.args
     match record.kind:
         case kinds.BUILD:
             building = kinds.building_of(record)
-            return Deal(market.bonus(tables, building), tables.cost(building))
+            return Deal(market.bonus(rules, building), rules.cost(building))
         case kinds.SELL | kinds.BOX_SALE:
             ware, count = kinds.ware_of(record), args[1]
             price = market.prices(charter, record.at)[ware]
@@ -158,13 +158,13 @@ def deal(game: Game, town: str, record: Record) -> Deal:
         case kinds.AWARD:
             return Deal({"xp": args[0]})
         case kinds.CONSECRATE:
-            return Deal(take={"groschen": tables.consecration_groschen})
+            return Deal(take={"groschen": rules.consecration_groschen})
         case kinds.NEST:
-            return Deal(take=tables.nest_cost)
+            return Deal(take=rules.nest_cost)
         case kinds.FEED:
             return Deal(take={"food": args[0]})
         case kinds.FORGE:
-            return Deal(take={"groschen": tables.recipe(ARTEFACTS[args[0]]).groschen})
+            return Deal(take={"groschen": rules.recipe(ARTEFACTS[args[0]]).groschen})
     return Deal()
 
 
@@ -187,7 +187,7 @@ def _check_later_entries(game: Game, town: str, record: Record) -> None:
     """A line is judged at its own time, and so would not see that it was ticked off since."""
     if record.kind != kinds.HAND_OUT:
         return
-    if refusal := rules.judge(charter_of(game, town), town_of(game, town), record):
+    if refusal := checks.judge(charter_of(game, town), town_of(game, town), record):
         raise Refused(refusal)
 
 

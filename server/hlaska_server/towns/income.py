@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from hlaska_server.towns.tables import Basket, Stuff, Tables
+from hlaska_server.setup.town_rules import Basket, Stuff, TownRules
 from hlaska_server.towns.town import KING, PRODUCES, Building, Charter, Handed, Town
 
 Line = tuple[str, int]  # (one of kinds.LINES, the payee)
@@ -22,45 +22,45 @@ class Reward:
     groschen: int = 0
 
 
-def shrine_column(tables: Tables, tears: int) -> Reward:
-    reached = [column for column in tables.shrine if column.tears <= tears]
+def shrine_column(rules: TownRules, tears: int) -> Reward:
+    reached = [column for column in rules.shrine if column.tears <= tears]
     return Reward(reached[-1].xp, reached[-1].groschen) if reached else Reward()
 
 
 def shrine_reward(charter: Charter, town: Town, period: int) -> Reward:
     """H2: by the tears at the period's start."""
-    tables = charter.tables
-    reward = shrine_column(tables, town.tears_before(period))
-    paid_before = reward == shrine_column(tables, town.tears_before(period - 1))
-    return Reward() if tables.shrine_pays == "once" and paid_before else reward
+    rules = charter.rules
+    reward = shrine_column(rules, town.tears_before(period))
+    paid_before = reward == shrine_column(rules, town.tears_before(period - 1))
+    return Reward() if rules.shrine_pays == "once" and paid_before else reward
 
 
 def kings_due(charter: Charter, town: Town, period: int) -> Reward:
     """K2: by the buildings at the period's start."""
-    tables = charter.tables
+    rules = charter.rules
     standing = sum(building.period < period for building in town.buildings)
-    return Reward(tables.king_xp, tables.taxes + tables.taxes_per_building * standing)
+    return Reward(rules.king_xp, rules.taxes + rules.taxes_per_building * standing)
 
 
 def _working(charter: Charter, town: Town, period: int) -> list[Building]:
-    last = period if charter.tables.output_in_first_period else period - 1
+    last = period if charter.rules.output_in_first_period else period - 1
     return [building for building in town.buildings if building.period <= last]
 
 
 def manufactory_pay(charter: Charter, town: Town, period: int) -> list[tuple[int, int]]:
     """T3: each working manufactory's owner and groschen."""
-    tables = charter.tables
+    rules = charter.rules
     owners = [b.owner for b in _working(charter, town, period) if b.kind == "manufactory"]
-    fixed = tables.manufactory_count == "when-built"
+    fixed = rules.manufactory_count == "when-built"
     return [
-        (owner, tables.manufactory_pay + (rank if fixed else len(owners)))
+        (owner, rules.manufactory_pay + (rank if fixed else len(owners)))
         for rank, owner in enumerate(owners, 1)
     ]
 
 
 def _accrued(charter: Charter, town: Town, period: int) -> Iterator[tuple[Line, Stuff, int]]:
     charter = charter.in_period(period)
-    tables, makes = charter.tables, charter.makes
+    rules, makes = charter.rules, charter.makes
     for name, reward in (
         ("taxes", kings_due(charter, town, period)),
         ("shrine", shrine_reward(charter, town, period)),
@@ -71,10 +71,10 @@ def _accrued(charter: Charter, town: Town, period: int) -> Iterator[tuple[Line, 
     yield _BOX, makes.good, makes.goods_per_period
     for building in _working(charter, town, period):
         if building.kind in PRODUCES:
-            yield ("output", building.owner), PRODUCES[building.kind], tables.output
+            yield ("output", building.owner), PRODUCES[building.kind], rules.output
     for owner, groschen in manufactory_pay(charter, town, period):
         yield ("output", owner), "groschen", groschen
-        yield _BOX, makes.good, tables.manufactory_goods
+        yield _BOX, makes.good, rules.manufactory_goods
 
 
 def owed(charter: Charter, town: Town, period: int) -> dict[Line, Basket]:
@@ -84,7 +84,7 @@ def owed(charter: Charter, town: Town, period: int) -> dict[Line, Basket]:
         ticks[min(handed.period, period)].append(handed)  # a later tick settled this period too
     balance: dict[tuple[Line, Stuff], int] = defaultdict(int)
     for each in range(1, period + 1):
-        if not charter.tables.output_piles_up:
+        if not charter.rules.output_piles_up:
             balance.update({key: 0 for key in balance if key[0][0] in ("output", "box")})
         for line, stuff, amount in _accrued(charter, town, each):
             balance[line, stuff] += amount

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 from hlaska_core.records import Record
 from hlaska_core.refusals import Refusal
 from hlaska_core.settings import Settings
-from hlaska_server.towns import realm, rules, town
+from hlaska_server.setup.town_rules import TownRules
+from hlaska_server.towns import checks, realm, town
 from hlaska_server.towns.realm import Realm
-from hlaska_server.towns.tables import Tables
 from hlaska_server.towns.town import Charter, Town
 
 if TYPE_CHECKING:
     from hlaska_server.game.game import Game
-    from hlaska_server.setup import Setup
+    from hlaska_server.setup.model import Setup
 
 
 class TownJudge:
@@ -25,7 +25,7 @@ class TownJudge:
         self._charter = charter
 
     def judge(self, state: Town, record: Record, settings: Settings) -> Refusal | None:
-        return rules.judge(self._charter.as_at(record.at), state, record)
+        return checks.judge(self._charter.as_at(record.at), state, record)
 
     def apply(self, state: Town, record: Record) -> Town:
         return town.after(self._charter.as_at(record.at), state, record)
@@ -34,9 +34,9 @@ class TownJudge:
 class RealmJudge:
     start = Realm()
 
-    def __init__(self, all_tables: Sequence[Tables]) -> None:
+    def __init__(self, all_rules: Sequence[TownRules]) -> None:
         # A site that was visited and then taken off the list is no conflict.
-        self._sites = {site.number for tables in all_tables for site in tables.hobbit_sites}
+        self._sites = {site.number for rules in all_rules for site in rules.hobbit_sites}
 
     def judge(self, state: Realm, record: Record, settings: Settings) -> Refusal | None:
         return realm.judge(self._sites, state, record)
@@ -46,7 +46,7 @@ class RealmJudge:
 
 
 def judge_for(
-    setup: "Setup", site: str, settings: Settings, edits: Sequence[tuple[int, Tables]] = ()
+    setup: "Setup", site: str, settings: Settings, edits: Sequence[tuple[int, TownRules]] = ()
 ) -> TownJudge | RealmJudge:
     if site not in setup.nations:
         return RealmJudge([setup.towns, *(before for _, before in edits)])

@@ -6,7 +6,7 @@ from typing import cast
 from hlaska_core.records import Record
 from hlaska_core.town import BUILD, BUILDINGS, CONSECRATE, FEED, HATCH, NEST, SELL, TEARS, WARES
 from hlaska_core.wire import numbered
-from hlaska_server.towns.tables import ARTEFACTS, Basket, BuildingKind, Stuff, Ware
+from hlaska_server.setup.town_rules import ARTEFACTS, Basket, BuildingKind, Stuff, Ware
 
 __all__ = ["BUILD", "CONSECRATE", "FEED", "HATCH", "NEST", "SELL", "TEARS"]
 

@@ -4,7 +4,15 @@ from collections.abc import Mapping
 
 from hlaska_core import schedule
 from hlaska_core.settings import Settings, pairs
-from hlaska_server.towns.tables import GOODS, RESOURCES, Basket, BuildingKind, Price, Tables, Ware
+from hlaska_server.setup.town_rules import (
+    GOODS,
+    RESOURCES,
+    Basket,
+    BuildingKind,
+    Price,
+    TownRules,
+    Ware,
+)
 from hlaska_server.towns.town import PRODUCES, Charter, Town, goes_in_box
 
 COINS = {"gold": 25, "silver": 5, "copper": 1}  # M7
@@ -31,13 +39,13 @@ def _day_and_time(settings: Settings, at: int) -> tuple[int, str]:
 
 def prices(charter: Charter, at: int) -> dict[Ware, Price]:
     """M4: later tables win; of two that start together, the town's own wins."""
-    tables = charter.tables
-    listed: dict[Ware, Price] = dict.fromkeys(RESOURCES, tables.resource_price)
+    rules = charter.rules
+    listed: dict[Ware, Price] = dict.fromkeys(RESOURCES, rules.resource_price)
     for good in GOODS:
         own = good == charter.makes.good
-        listed[good] = tables.own_good_price if own else tables.foreign_good_price
+        listed[good] = rules.own_good_price if own else rules.foreign_good_price
     now = _day_and_time(charter.settings, at)
-    for table in sorted(tables.price_tables, key=lambda t: (t.day, t.time, t.town is not None)):
+    for table in sorted(rules.price_tables, key=lambda t: (t.day, t.time, t.town is not None)):
         if table.town in (None, charter.nation) and (table.day, table.time) <= now:
             listed.update(table.prices)
     return {
@@ -53,17 +61,17 @@ def growth_set(charter: Charter) -> list[Ware]:
 
 def _growth(charter: Charter, town: Town) -> int:
     sets = min(town.bought.get(ware, 0) for ware in growth_set(charter))
-    return sets // charter.tables.sets_per_slot
+    return sets // charter.rules.sets_per_slot
 
 
 def limit(charter: Charter, town: Town) -> int:
     """T1, T4."""
-    return charter.tables.town_limit + _growth(charter, town)
+    return charter.rules.town_limit + _growth(charter, town)
 
 
 def missing_for_growth(charter: Charter, town: Town) -> dict[Ware, int]:
     """T4: what the town must still buy for its next slot. Leftovers carry over."""
-    target = (_growth(charter, town) + 1) * charter.tables.sets_per_slot
+    target = (_growth(charter, town) + 1) * charter.rules.sets_per_slot
     return {ware: max(0, target - town.bought.get(ware, 0)) for ware in growth_set(charter)}
 
 
@@ -71,11 +79,11 @@ def on_sale(town: Town) -> dict[str, bool]:
     return {stock: town.has(*buildings) for stock, buildings in SPECIAL_STOCK.items()}
 
 
-def bonus(tables: Tables, kind: BuildingKind) -> Basket:
+def bonus(rules: TownRules, kind: BuildingKind) -> Basket:
     """T2, T3: what the builder gets at once."""
     if kind in PRODUCES:
-        return {PRODUCES[kind]: tables.output_at_once}
-    return {"groschen": tables.manufactory_refund} if kind == "manufactory" else {}
+        return {PRODUCES[kind]: rules.output_at_once}
+    return {"groschen": rules.manufactory_refund} if kind == "manufactory" else {}
 
 
 def worth(pieces: Mapping[str, int], values: Mapping[str, int] = COINS) -> int:
@@ -89,13 +97,11 @@ def fewest_pieces(amount: int, values: Mapping[str, int] = COINS) -> dict[str, i
     return pieces
 
 
-def school_exchange(tables: Tables, groschen: int) -> tuple[int, int]:
+def school_exchange(rules: TownRules, groschen: int) -> tuple[int, int]:
     """T2: the XP bought, and the groschen left."""
-    return divmod(groschen, tables.school_groschen_per_xp)
+    return divmod(groschen, rules.school_groschen_per_xp)
 
 
-def hunt(tables: Tables, face: int, hunter: bool) -> int:
+def hunt(rules: TownRules, face: int, hunter: bool) -> int:
     """M11: the food won."""
-    return (
-        tables.hunt_food if face >= (tables.hunter_needs if hunter else tables.others_need) else 0
-    )
+    return rules.hunt_food if face >= (rules.hunter_needs if hunter else rules.others_need) else 0

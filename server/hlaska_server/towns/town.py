@@ -7,18 +7,18 @@ from typing import NamedTuple
 from hlaska_core import schedule
 from hlaska_core.records import Record
 from hlaska_core.settings import Settings
-from hlaska_server.towns import kinds
-from hlaska_server.towns.dragon import Dragon
-from hlaska_server.towns.tables import (
+from hlaska_server.setup.town_rules import (
     ARTEFACTS,
     RESOURCES,
     ArtefactId,
     BuildingKind,
     Makes,
     Stuff,
-    Tables,
+    TownRules,
     Ware,
 )
+from hlaska_server.towns import kinds
+from hlaska_server.towns.dragon import Dragon
 
 KING = 0  # in place of a player
 PRODUCES: dict[BuildingKind, Stuff] = {
@@ -39,19 +39,19 @@ class Charter:
 
     nation: str
     position: int  # among the game's nations, from 0
-    tables: Tables
+    rules: TownRules
     settings: Settings
-    # Each edit during play: its time, and the tables before it. An edit never changes the past.
-    edits: tuple[tuple[int, Tables], ...] = ()
+    # Each edit during play: its time, and the rules before it. An edit never changes the past.
+    edits: tuple[tuple[int, TownRules], ...] = ()
 
     @property
     def makes(self) -> Makes:
-        return self.tables.made_by(self.nation, self.position)
+        return self.rules.made_by(self.nation, self.position)
 
     def as_at(self, at: int) -> "Charter":
         for index, (edited_at, before) in enumerate(self.edits):
             if edited_at > at:
-                return replace(self, tables=before, edits=self.edits[:index])
+                return replace(self, rules=before, edits=self.edits[:index])
         return self
 
     def in_period(self, period: int) -> "Charter":
@@ -135,9 +135,9 @@ def _built(charter: Charter, town: Town, record: Record) -> Town:
             break
     else:
         buildings.append(new)
-    goods = charter.tables.manufactory_goods if kind == "manufactory" else 0
+    goods = charter.rules.manufactory_goods if kind == "manufactory" else 0
     box = _plus(town.box, {charter.makes.good: goods})
-    water = charter.tables.cost(kind).get("star-water", 0)
+    water = charter.rules.cost(kind).get("star-water", 0)
     uses = (*town.star_water, (record.at, water)) if water else town.star_water
     return replace(town, buildings=tuple(buildings), box=box, star_water=uses)
 
@@ -179,7 +179,7 @@ def after(charter: Charter, town: Town, record: Record) -> Town:
         case kinds.AWARD:
             return replace(town, awarded_xp=town.awarded_xp + args[0])
         case kinds.EGG | kinds.NEST | kinds.HATCH | kinds.FEED:
-            return replace(town, dragon=town.dragon.after(charter.tables, charter.settings, record))
+            return replace(town, dragon=town.dragon.after(charter.rules, charter.settings, record))
         case kinds.FORGE:
             forged = (ARTEFACTS[args[0]], record.player, record.at)
             return replace(town, forged=(*town.forged, forged))

@@ -12,7 +12,7 @@ from hlaska_server.towns.town import Charter, Town
 
 if TYPE_CHECKING:
     from hlaska_server.game.game import Game
-    from hlaska_server.setup import Setup
+    from hlaska_server.setup.model import Setup
 
 Json = dict[str, Any]
 
@@ -34,14 +34,14 @@ def _period(charter: Charter, town: Town, period: int) -> Json:
 
 
 def _dragon(setup: "Setup", charter: Charter, town: Town, now: int) -> Json:
-    dragon, rules = town.dragon, (charter.tables, charter.settings)
+    dragon, rules = town.dragon, (charter.rules, charter.settings)
     hunger = dragon.hunger(*rules, now)
     if dragon.opened_at:
         stage = "hibernating" if dragon.hibernates(*rules, now) else "hungry" if hunger else "fed"
     elif dragon.nest_at:
         stage = "ready" if dragon.incubated(*rules, now) else "nest"
     else:
-        stage = "egg" if dragon.has_egg(charter.tables, charter.nation) else "none"
+        stage = "egg" if dragon.has_egg(charter.rules, charter.nation) else "none"
     in_nest = schedule.play_seconds(charter.settings, dragon.nest_at, now) if stage == "nest" else 0
     return {
         "stage": stage,
@@ -83,7 +83,7 @@ def town_status(setup: "Setup", charter: Charter, town: Town, now: int) -> Json:
         "artefacts": [artefact for artefact, _, _ in town.forged],
         "blood": town.blood,
         "readings": town.readings,
-        "next_reading": next(iter(charter.tables.blood_thresholds[town.readings :]), None),
+        "next_reading": next(iter(charter.rules.blood_thresholds[town.readings :]), None),
         "lair_at": setup.iso(town.lair_at),
         "captive": captive and {"by": setup.nation_id(captive.captor), "ransom": captive.ransom},
     }
@@ -91,27 +91,27 @@ def town_status(setup: "Setup", charter: Charter, town: Town, now: int) -> Json:
 
 def _star_water(game: "Game", realm: Realm, towns: dict[str, Town]) -> Json:
     """Q4: the last count, less what towns have built with since. Players may carry more."""
-    tables = game.setup.towns
+    rules = game.setup.towns
     used = sum(n for town in towns.values() for at, n in town.star_water if at > realm.counted_at)
     left = None if realm.star_water is None else max(0, realm.star_water - used)
     return {
         "left": left,
         "used": used,
         "counted_at": game.setup.iso(realm.counted_at),
-        "restock": left is not None and left <= tables.star_water_low,
+        "restock": left is not None and left <= rules.star_water_low,
     }
 
 
 def _quests(game: "Game", towns: dict[str, Town]) -> Json:
-    setup, tables = game.setup, game.setup.towns
+    setup, rules = game.setup, game.setup.towns
     realm: Realm = game.story(0).state()
     forged = Counter(artefact for town in towns.values() for artefact, _, _ in town.forged)
     lairs = [(town.lair_at, nation) for nation, town in towns.items() if town.lair_at]
     return {
-        "readings": len(tables.blood_thresholds),
+        "readings": len(rules.blood_thresholds),
         "first_in_lair": min(lairs)[1] if lairs else None,
         "forged_twice": [
-            id for id, count in forged.items() if count > 1 and tables.artefacts_unique
+            id for id, count in forged.items() if count > 1 and rules.artefacts_unique
         ],
         "hobbit_sites": [
             {
@@ -124,7 +124,7 @@ def _quests(game: "Game", towns: dict[str, Town]) -> Json:
                     if visit.site == site.number and not visit.done
                 ],
             }
-            for site in tables.hobbit_sites
+            for site in rules.hobbit_sites
         ],
         "star_water": _star_water(game, realm, towns),
     }

@@ -8,10 +8,10 @@ from hlaska_core.players import number_of
 from hlaska_core.records import Record
 from hlaska_core.refusals import Refusal
 from hlaska_core.settings import Settings
-from hlaska_server.setup import Setup
+from hlaska_server.setup.model import Setup
+from hlaska_server.setup.town_rules import ARTEFACTS, Stuff
 from hlaska_server.texts import catalogue, translate
 from hlaska_server.towns import kinds
-from hlaska_server.towns.tables import ARTEFACTS, Stuff
 
 
 def goods(basket: Mapping[Stuff, int], language: str) -> str:

@@ -3,17 +3,17 @@
 from hlaska_server.web.access import ANYONE, EVERY_ROLE, Role, Visitor, allow
 from hlaska_server.web.app import create_app
 from hlaska_server.web.feature import Feature, Nav, View
-from hlaska_server.web.visit import Visit, Visiting
+from hlaska_server.web.request_context import Context, RequestContext
 
 __all__ = [
     "ANYONE",
     "EVERY_ROLE",
+    "Context",
     "Feature",
     "Nav",
+    "RequestContext",
     "Role",
     "View",
-    "Visit",
-    "Visiting",
     "Visitor",
     "allow",
     "create_app",

@@ -18,10 +18,10 @@ from hlaska_server.web import errors, routes
 from hlaska_server.web.access import Role, declared_roles
 from hlaska_server.web.feature import Feature
 from hlaska_server.web.gate import Gate
+from hlaska_server.web.idempotency import Idempotency
 from hlaska_server.web.invites import Invites
 from hlaska_server.web.live import Live
-from hlaska_server.web.once import Once
-from hlaska_server.web.visit import Web
+from hlaska_server.web.request_context import Web
 
 if TYPE_CHECKING:
     from hlaska_server.hq import Hq
@@ -77,6 +77,6 @@ def create_app(hq: "Hq | None", *, extra: Sequence[Feature] = (), lan: bool = Fa
     app.mount("/leaflet", StaticFiles(directory=leaflet.BASE_DIR))
     for kind in errors.HANDLED:
         app.add_exception_handler(kind, errors.refuse)
-    app.add_middleware(Once)
+    app.add_middleware(Idempotency)
     app.add_middleware(Gate)
     return app

@@ -9,7 +9,7 @@ from fastapi import APIRouter
 from hlaska_server.web.access import Role
 
 if TYPE_CHECKING:
-    from hlaska_server.web.visit import Visit
+    from hlaska_server.web.request_context import RequestContext
 
 
 @dataclass(frozen=True)
@@ -30,11 +30,11 @@ class Nav:
 class View:
     """JSON that pages can watch on the live stream, as `name` or `name:argument`.
 
-    `build(visit, argument)` runs once per change for each role, nation and language watching.
+    `build(context, argument)` runs once per change for each role, nation and language watching.
     """
 
     name: str
-    build: Callable[["Visit", str], object]
+    build: Callable[["RequestContext", str], object]
     roles: tuple[Role, ...] = (Role.ORGANISER,)
 
 

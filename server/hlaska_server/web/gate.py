@@ -9,7 +9,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from hlaska_server.texts import TextProblem
 from hlaska_server.web.access import Role, Visitor
 from hlaska_server.web.errors import refuse
-from hlaska_server.web.visit import INVITE_COOKIE, Web
+from hlaska_server.web.request_context import INVITE_COOKIE, Web
 
 # Only organisers upload files.
 GUEST_BODY_BYTES = 256 * 1024

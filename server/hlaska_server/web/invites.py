@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from hlaska_server.problem import Problem
+from hlaska_server.texts.problem import Problem
 from hlaska_server.web.access import Role, Visitor
 
 

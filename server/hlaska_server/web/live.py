@@ -16,7 +16,7 @@ from hlaska_server.web.access import Visitor
 from hlaska_server.web.feature import View
 
 if TYPE_CHECKING:
-    from hlaska_server.web.visit import Visit
+    from hlaska_server.web.request_context import RequestContext
 
 # Time alone changes views too (a period ends, a box falls silent), and a page that hears
 # nothing for a few beats knows that it is cut off.
@@ -68,7 +68,7 @@ class Live:
             page.set()
 
     def open(
-        self, visit: "Visit", wanted: list[str], welcome: Callable[[], bool]
+        self, context: "RequestContext", wanted: list[str], welcome: Callable[[], bool]
     ) -> AsyncIterator[bytes]:
         """Refuses at once what it cannot serve. The stream ends when `welcome` turns false."""
         if not self._pages:
@@ -77,16 +77,16 @@ class Live:
             view = self.views.get(each.partition(":")[0])
             if view is None or not each.isprintable():
                 raise TextProblem("common.error.no_view", status=404, name=each)
-            visit.visitor.require(view.roles)
-            self._build(visit, each)
-        return self._stream(visit, wanted, welcome)
+            context.visitor.require(view.roles)
+            self._build(context, each)
+        return self._stream(context, wanted, welcome)
 
-    def _build(self, visit: "Visit", wanted: str) -> bytes:
+    def _build(self, context: "RequestContext", wanted: str) -> bytes:
         name, _, argument = wanted.partition(":")
-        key = (argument, visit.visitor, visit.language)
+        key = (argument, context.visitor, context.language)
         event = self._built.get(name, {}).get(key)
         if event is None:
-            event = _event(wanted, self.views[name].build(visit, argument))
+            event = _event(wanted, self.views[name].build(context, argument))
             self._built.setdefault(name, {})[key] = event
         return event
 
@@ -105,7 +105,7 @@ class Live:
         self._keep_beating()
 
     async def _stream(
-        self, visit: "Visit", wanted: list[str], welcome: Callable[[], bool]
+        self, context: "RequestContext", wanted: list[str], welcome: Callable[[], bool]
     ) -> AsyncIterator[bytes]:
         woken = asyncio.Event()
         if not self._pages:
@@ -119,7 +119,7 @@ class Live:
                     yield _event("revoked", None)
                     return
                 woken.clear()
-                latest = {each: self._build(visit, each) for each in wanted}
+                latest = {each: self._build(context, each) for each in wanted}
                 news = [event for each, event in latest.items() if event != sent.get(each)]
                 if beats != self._beats:
                     news.append(_event("beat", None))

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from hlaska_server.setup import Setup, Site
+from hlaska_server.setup.model import Setup, Site
 from hlaska_server.web.access import Role, Visitor
 from hlaska_server.web.privacy import Json, state_for
 

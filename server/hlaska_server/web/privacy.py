@@ -6,7 +6,7 @@ A player's id is made from the nickname, so it is hidden wherever the nickname i
 
 from typing import Any
 
-from hlaska_server.setup import Setup
+from hlaska_server.setup.model import Setup
 from hlaska_server.towns.view import PUBLIC
 from hlaska_server.web.access import Visitor
 

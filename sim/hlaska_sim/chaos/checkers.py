@@ -6,12 +6,12 @@ from typing import Any
 from hlaska_core import records
 from hlaska_core.dungeon import Dungeon
 from hlaska_core.settings import NAMES
-from hlaska_node import link
-from hlaska_server import log, run
+from hlaska_node.link import link
 from hlaska_server.game import view
 from hlaska_server.game.game import Game
-from hlaska_server.log import Row
-from hlaska_sim.stage import Stage
+from hlaska_server.storage import log, runs
+from hlaska_server.storage.log import Row
+from hlaska_sim.plays.stage import Stage
 
 _CLOCK_SLACK_S = 30
 _SHUFFLES = 2
@@ -85,7 +85,7 @@ def _folded(rows: list[Row], now: int) -> dict[str, Any]:
 def order_of_arrival_does_not_matter(stage: Stage, rng: random.Random) -> list[str]:
     """The boxes' records go anywhere among the other rows, which keep their order."""
     hq = stage.forest.hq
-    first, *rows = (row for row in hq.store.log.rows(hq.run.id) if row.kind != run.KIND)
+    first, *rows = (row for row in hq.store.log.rows(hq.run.id) if row.kind != runs.KIND)
     live, failures = view.view(hq.game, hq.now(), {}), []
     for _ in range(_SHUFFLES):
         others = iter([row for row in rows if row.kind != log.RECORD])

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from hlaska_server.hq import Hq
-from hlaska_server.problem import Problem
-from hlaska_sim.camp import PARTS
+from hlaska_server.texts.problem import Problem
 from hlaska_sim.chaos import players
 from hlaska_sim.chaos.tally import Tally
-from hlaska_sim.stage import Stage
-from hlaska_sim.stores import FLASH_BYTES, MemoryStore
+from hlaska_sim.forest.camp import PARTS
+from hlaska_sim.forest.stores import FLASH_BYTES, MemoryStore
+from hlaska_sim.plays.stage import Stage
 
 _JUMPS_S = (-7200, -3600, -600, 90, 600, 3600, 86_400)
 

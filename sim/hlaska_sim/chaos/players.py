@@ -5,7 +5,7 @@ import random
 from hlaska_core.dungeon import Dungeon
 from hlaska_core.players import nation_of
 from hlaska_core.village import BUILDINGS, OUTCOMES, Village
-from hlaska_sim.forest import Forest
+from hlaska_sim.forest.forest import Forest
 
 _REGULARS = 4  # of each nation; few, so that their actions run into each other
 

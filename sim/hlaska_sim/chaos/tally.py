@@ -13,7 +13,7 @@ from typing import Any
 
 from hlaska_core import records
 from hlaska_core.records import Record
-from hlaska_sim.stage import Stage
+from hlaska_sim.plays.stage import Stage
 
 _SURE_CALL_S = 540  # a call this soon after the deed must be taken for that deed
 _LOOK_ALIKE_S = 1200  # two deeds this close might each be taken for the other's call

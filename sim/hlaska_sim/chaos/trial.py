@@ -6,12 +6,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from hlaska_server import example, patches
+from hlaska_server.setup import example, patches
 from hlaska_sim.chaos import checkers, players
 from hlaska_sim.chaos.mishaps import Mishaps
 from hlaska_sim.chaos.tally import Tally
-from hlaska_sim.layout import REFERENCE_FOREST, Layout
-from hlaska_sim.stage import Stage, staged
+from hlaska_sim.forest.layout import REFERENCE_FOREST, Layout
+from hlaska_sim.plays.stage import Stage, staged
 
 _STORM_S = 3600
 _MISHAP_GAP_S = 75

@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
-from hlaska_sim.air import Air
 from hlaska_sim.chips import ChipError
 from hlaska_sim.chips.meter import Meter
+from hlaska_sim.radio.air import Air
 
 _STANDBY, _RX, _TX, _SLEEP, _CAD = "standby", "rx", "tx", "sleep", "cad"
 _TX_DONE, _RX_DONE, _PREAMBLE, _HEADER, _CRC_ERROR, _CAD_DONE, _CAD_DETECTED = (

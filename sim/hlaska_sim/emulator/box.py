@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any, Self
 
 from hlaska_node.board import DATA_FOLDER
-from hlaska_node.render import render
-from hlaska_node.screen import Screen
-from hlaska_server import firmware
-from hlaska_sim.air import Air
+from hlaska_node.screens.render import render
+from hlaska_node.screens.screen import Screen
+from hlaska_server import firmware_build
 from hlaska_sim.chips import ChipError, flash
 from hlaska_sim.chips.tags import Tag
 from hlaska_sim.emulator.processor import Processor
+from hlaska_sim.radio.air import Air
 from hlaska_sim.scheduler import Scheduler
 
 HEAP_BYTES = 264 * 1024  # on the 64-bit port, which is about 192 KB on the ESP32
@@ -24,7 +24,7 @@ STAND_IN_BYTES = 11 * 1024
 
 @functools.cache
 def _firmware_image() -> bytes:
-    return flash.image_of(firmware.compiled())
+    return flash.image_of(firmware_build.compiled())
 
 
 class EmulatedBox:

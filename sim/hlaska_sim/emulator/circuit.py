@@ -3,7 +3,6 @@
 import errno
 from collections.abc import Callable
 
-from hlaska_sim.air import Air
 from hlaska_sim.chips import ChipError
 from hlaska_sim.chips.ds3231 import Ds3231
 from hlaska_sim.chips.keypad import Keypad
@@ -11,6 +10,7 @@ from hlaska_sim.chips.meter import Meter
 from hlaska_sim.chips.pn532 import Pn532
 from hlaska_sim.chips.ssd1306 import Ssd1306
 from hlaska_sim.chips.sx1262 import Sx1262
+from hlaska_sim.radio.air import Air
 
 _INPUT, _OUTPUT, _OPEN_DRAIN = 1, 3, 7
 _CHIP_OUTPUTS = {11: "MISO", 13: "BUSY", 14: "DIO1", 48: "the reader's TXD", 0: "PRG"}

@@ -9,7 +9,7 @@ from enum import IntEnum
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from hlaska_server.firmware import compile_module
+from hlaska_server.firmware_build import compile_module
 from hlaska_sim.chips import ChipError
 
 _REQUEST = struct.Struct("<BiiIIH")

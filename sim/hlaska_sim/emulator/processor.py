@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from hlaska_sim.air import Air
 from hlaska_sim.chips import ChipError, flash
 from hlaska_sim.emulator.circuit import Circuit
 from hlaska_sim.emulator.interpreter import Interpreter, Outcome, Request
+from hlaska_sim.radio.air import Air
 from hlaska_sim.scheduler import Scheduler, Timer
 
 POWER_ON, HARD_RESET, WATCHDOG, SOFT_RESET = 1, 2, 3, 5

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from hlaska_server.combat.tables import Combat
+from hlaska_server.setup.fight_rules import FightRules
 from hlaska_server.texts import catalogue
 from support.fights import hero, monster
 from support.web import events
@@ -60,8 +60,8 @@ def test_bad_input_is_named_and_changes_nothing(served):
     assert short.status_code == 400 and "combat.lives" in short.json()["detail"]
     stale = {"tables": {"jewels": 3}, "were": {"jewels": 1}}
     assert laptop.patch("/api/fight/tables", json=stale).status_code == 409
-    assert served.hq.setup.combat == Combat()
+    assert served.hq.setup.combat == FightRules()
 
 
 def test_every_setting_has_its_words():
-    assert not [n for n in Combat.model_fields if f"fight_tables.field.{n}" not in catalogue()]
+    assert not [n for n in FightRules.model_fields if f"fight_tables.field.{n}" not in catalogue()]

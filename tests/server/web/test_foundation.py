@@ -6,7 +6,7 @@ import httpx
 import pytest
 from fastapi import APIRouter
 
-from hlaska_server.problem import Problem
+from hlaska_server.texts.problem import Problem
 from hlaska_server.web import Feature, Role, Visitor, allow, create_app, live
 from hlaska_server.web.invites import Invites
 from support.web import Tally, events, serving

@@ -5,13 +5,14 @@ from types import SimpleNamespace
 
 import pytest
 
+from hlaska.demo import townsfolk
 from hlaska_server.hq import Hq
+from hlaska_server.setup.town_rules import TownRules
 from hlaska_server.texts import catalogue
 from hlaska_server.towns import entries
 from hlaska_server.towns.entries import Entry
-from hlaska_server.towns.tables import Tables
 from hlaska_server.towns.view import winners
-from hlaska_sim import steps, townsfolk
+from hlaska_sim.plays import steps
 from support.game import at
 from support.web_game import served_example
 
@@ -220,7 +221,7 @@ def test_an_edit_of_the_tables_changes_nothing_that_is_past(served):
 
 def test_every_table_has_its_label_in_the_editor():
     labelled = {key.rpartition(".")[2] for key in catalogue() if "nations.tables.field." in key}
-    assert labelled == set(Tables.model_fields)
+    assert labelled == set(TownRules.model_fields)
 
 
 def test_the_demos_townsfolk_keep_the_rules_and_end_with_a_winner(served, tmp_path):

@@ -9,13 +9,13 @@ from fastapi import APIRouter, Body, Query, Response
 from fastapi.responses import JSONResponse
 
 from hlaska_core import schedule
-from hlaska_server import table_editor
 from hlaska_server.combat import referee, spoils, threat, view
 from hlaska_server.combat.fight import Foul
 from hlaska_server.combat.sheet import Calling, Sheet, Slot, Terms
-from hlaska_server.combat.tables import Category, Combat, EncounterCard
-from hlaska_server.towns.tables import ARTEFACTS
-from hlaska_server.web import Feature, Nav, Role, View, Visit, Visiting, allow
+from hlaska_server.setup import forms
+from hlaska_server.setup.fight_rules import Category, EncounterCard, FightRules
+from hlaska_server.setup.town_rules import ARTEFACTS
+from hlaska_server.web import Context, Feature, Nav, RequestContext, Role, View, allow
 
 Json = dict[str, Any]
 Count = Annotated[int, Query(ge=0, le=9999)]
@@ -25,8 +25,8 @@ _REFEREES = (Role.CP, Role.KING)
 router = APIRouter()
 
 
-def _threat(visit: Visit, _: str = "") -> Json:
-    hq, tables, rules = visit.hq, visit.hq.setup.combat, visit.hq.setup.rules
+def _threat(context: RequestContext, _: str = "") -> Json:
+    hq, tables, rules = context.hq, context.hq.setup.combat, context.hq.setup.rules
     settings, now = hq.game.settings(), hq.now()
     phase, timed = schedule.threat_phase(settings, now), schedule.threat_at(settings, now)
     starts = settings.threat[::2]
@@ -53,11 +53,11 @@ feature = Feature(
 )
 
 
-def _nations(visit: Visit) -> dict[str, str]:
-    return {id: nation.called(visit.language) for id, nation in visit.hq.setup.nations.items()}
+def _nations(context: RequestContext) -> dict[str, str]:
+    return {id: nation.called(context.language) for id, nation in context.hq.setup.nations.items()}
 
 
-def _spelled_out(tables: Combat) -> Json:
+def _spelled_out(tables: FightRules) -> Json:
     """With a row for every artefact and category, whichever the set-up names."""
     full = {
         "artefacts": {artefact: tables.artefact(artefact) for artefact in ARTEFACTS},
@@ -67,65 +67,65 @@ def _spelled_out(tables: Combat) -> Json:
 
 
 @router.get("/fight", dependencies=[allow(*_REFEREES)], include_in_schema=False)
-async def fight_page(visit: Visiting) -> Response:
+async def fight_page(context: Context) -> Response:
     lists = {
-        "nations": list(_nations(visit).items()),
+        "nations": list(_nations(context).items()),
         "callings": get_args(Calling),
         "categories": get_args(Category),
         "slots": get_args(Slot),
         "artefacts": ARTEFACTS,
     }
-    return visit.page("combat/fight.html", lists=lists, run=visit.hq.run.id)
+    return context.page("combat/fight.html", lists=lists, run=context.hq.run.id)
 
 
 @router.get("/fight/tables", dependencies=[allow()], include_in_schema=False)
-async def tables_page(visit: Visiting) -> Response:
+async def tables_page(context: Context) -> Response:
     contents = {
-        "tables": _spelled_out(visit.hq.setup.combat),
-        "defaults": _spelled_out(Combat()),
-        "fields": table_editor.fields(Combat),
-        "nations": _nations(visit),
+        "tables": _spelled_out(context.hq.setup.combat),
+        "defaults": _spelled_out(FightRules()),
+        "fields": forms.fields(FightRules),
+        "nations": _nations(context),
         "cards": get_args(EncounterCard),
     }
     # Jinja's own `tojson` would sort the tables' rows.
-    return visit.page("combat/tables.html", editor=json.dumps(contents))
+    return context.page("combat/tables.html", editor=json.dumps(contents))
 
 
 @router.post("/api/fight", dependencies=[allow(*_REFEREES)], include_in_schema=False)
-async def judge(visit: Visiting, sheet: Sheet) -> Response:
+async def judge(context: Context, sheet: Sheet) -> Response:
     """Replays a fight, and stores nothing. A refusal is a 409 with its `rule`."""
     terms = sheet.terms or Terms(
-        tables=visit.hq.setup.combat,
-        bonus=_threat(visit)["bonus"][sheet.lineup.threat],
+        rules=context.hq.setup.combat,
+        bonus=_threat(context)["bonus"][sheet.lineup.threat],
         seed=secrets.token_hex(16),
     )
     try:
         fight = referee.replay(sheet.lineup, terms, sheet.moves)
     except Foul as foul:
-        refusal = {"detail": foul.say(visit.language), "reason": foul.why, "rule": foul.rule}
+        refusal = {"detail": foul.say(context.language), "reason": foul.why, "rule": foul.rule}
         return JSONResponse(refusal | {"may_override": not foul.firm}, 409)
-    return JSONResponse({"terms": terms.model_dump(), "fight": view.view(fight, visit.language)})
+    return JSONResponse({"terms": terms.model_dump(), "fight": view.view(fight, context.language)})
 
 
 @router.get("/api/fight/reward", dependencies=[allow(*_REFEREES)], include_in_schema=False)
 async def reward(
-    visit: Visiting, first: Count = 0, second: Count = 0, third: Count = 0, heroes: Count = 1
+    context: Context, first: Count = 0, second: Count = 0, third: Count = 0, heroes: Count = 1
 ) -> list[str]:
     slain = dict(zip(get_args(Category), (first, second, third), strict=True))
-    share = spoils.share(visit.hq.setup.combat, slain, max(1, heroes))
-    return view.share_words(share, visit.language)
+    share = spoils.share(context.hq.setup.combat, slain, max(1, heroes))
+    return view.share_words(share, context.language)
 
 
 @router.get("/api/fight/loss", dependencies=[allow(*_REFEREES)], include_in_schema=False)
-async def loss(visit: Visiting, groschen: Count = 0) -> list[str]:
-    lost = spoils.loss(visit.hq.setup.combat, groschen)
-    return [visit.t("fight.loss.pays", n=lost), visit.t("fight.loss.keeps", n=groschen - lost)]
+async def loss(context: Context, groschen: Count = 0) -> list[str]:
+    lost = spoils.loss(context.hq.setup.combat, groschen)
+    return [context.t("fight.loss.pays", n=lost), context.t("fight.loss.keeps", n=groschen - lost)]
 
 
 @router.patch("/api/fight/tables", dependencies=[allow()], include_in_schema=False)
 async def change_tables(
-    visit: Visiting, tables: Annotated[Json, Body()], were: Annotated[Json, Body()]
+    context: Context, tables: Annotated[Json, Body()], were: Annotated[Json, Body()]
 ) -> Json:
-    table_editor.require_fresh(_spelled_out(visit.hq.setup.combat), tables, were)
-    visit.hq.change_setup({"combat": tables} if tables else {})
-    return _spelled_out(visit.hq.setup.combat)
+    forms.require_fresh(_spelled_out(context.hq.setup.combat), tables, were)
+    context.hq.change_setup({"combat": tables} if tables else {})
+    return _spelled_out(context.hq.setup.combat)

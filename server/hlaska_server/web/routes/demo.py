@@ -5,23 +5,23 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body, Depends, HTTPException
 
-from hlaska_server.web import Feature, View, Visit, Visiting, allow
+from hlaska_server.web import Context, Feature, RequestContext, View, allow
 from hlaska_server.web.demo import Demo
 
 Key = Literal["1", "2", "3", "4", "5", "6", "ok", "back", "menu"]
 
 
-async def _demo(visit: Visiting) -> Demo:
-    if visit.web.demo is None:
+async def _demo(context: Context) -> Demo:
+    if context.web.demo is None:
         raise HTTPException(404)
-    return visit.web.demo
+    return context.web.demo
 
 
 Running = Annotated[Demo, Depends(_demo)]
 
 
-def _box(visit: Visit, site: str) -> dict[str, Any] | None:
-    demo = visit.web.demo
+def _box(context: RequestContext, site: str) -> dict[str, Any] | None:
+    demo = context.web.demo
     if demo is None or site not in demo.sites():
         return None
     (pixels, text), (beeps, beep) = demo.display(site), demo.beeps(site)
@@ -33,20 +33,20 @@ feature = Feature(router, views=[View("box", _box)])
 
 
 @router.get("")
-async def boxes_and_cards(visit: Visiting, demo: Running) -> dict[str, Any]:
+async def boxes_and_cards(context: Context, demo: Running) -> dict[str, Any]:
     """The sites that have a virtual box, and the cards that can be tapped."""
-    setup = visit.hq.setup
+    setup = context.hq.setup
     players = {id: setup.players[id] for id in demo.cards() if id in setup.players}
     return {
         "sites": [
-            {"id": id, "name": setup.sites[id].called(visit.language)}
+            {"id": id, "name": setup.sites[id].called(context.language)}
             for id in demo.sites()
             if id in setup.sites
         ],
         "cards": [
             {
                 "id": id,
-                "name": visit.t("demo.staff_card", name=p.name) if p.staff else p.name,
+                "name": context.t("demo.staff_card", name=p.name) if p.staff else p.name,
                 "nation": None if p.staff else p.nation,
                 "hobbit": p.hobbit,
             }

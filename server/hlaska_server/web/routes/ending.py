@@ -8,10 +8,11 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Body, Query, Request, Response
 
-from hlaska_server.ending import export, replay, reports
+from hlaska_server.ending import export, replay
 from hlaska_server.ending.deeds import deeds, honours
+from hlaska_server.playing import last_reports
 from hlaska_server.playing.history import player_name, site_name, when
-from hlaska_server.web import Feature, Nav, View, Visit, Visiting, allow
+from hlaska_server.web import Context, Feature, Nav, RequestContext, View, allow
 from hlaska_server.web.overview import overview
 from hlaska_server.web.privacy import Json
 
@@ -25,9 +26,9 @@ _TICKS = 5  # on the chart's axis, as many as fit a phone
 router = APIRouter(dependencies=[allow()])
 
 
-def _reports(visit: Visit, _: str) -> Json:
-    hq, state, language = visit.hq, visit.live_state(), visit.language
-    end = reports.ends_at(hq.game)
+def _reports(context: RequestContext, _: str) -> Json:
+    hq, state, language = context.hq, context.live_state(), context.language
+    end = last_reports.ends_at(hq.game)
     return {
         "runs_until": end > hq.now() and when(hq.setup.iso(end), state["now"], language),
         "boxes": [
@@ -37,7 +38,7 @@ def _reports(visit: Visit, _: str) -> Json:
                 "through": when(state["boxes"][id]["complete_through"], state["now"], language),
                 "standing": standing,
             }
-            for id, standing in reports.reports(hq.game, state).items()
+            for id, standing in last_reports.reports(hq.game, state).items()
         ],
         "sieges": sum(bool(village["siege"]) for village in state["villages"].values()),
         "conflicts": len(state["conflicts"]),
@@ -53,18 +54,18 @@ feature = Feature(
 
 
 @router.get("/ending", include_in_schema=False)
-async def reports_page(visit: Visiting) -> Response:
-    return visit.page("play/reports.html")
+async def reports_page(context: Context) -> Response:
+    return context.page("play/reports.html")
 
 
 @router.get("/ending/replay", include_in_schema=False)
-async def replay_page(visit: Visiting) -> Response:
-    hq = visit.hq
+async def replay_page(context: Context) -> Response:
+    hq = context.hq
     spans = replay.spans(hq.game, hq.now())
     step_s = 3600 * math.ceil(sum(end - start for start, end in spans) / 3600 / _TICKS)
 
     def label(at: int) -> list[str]:
-        return when(hq.setup.iso(at), None, visit.language).rsplit(" ", 1)
+        return when(hq.setup.iso(at), None, context.language).rsplit(" ", 1)
 
     story = {
         "spans": spans,
@@ -75,79 +76,81 @@ async def replay_page(visit: Visiting) -> Response:
             for at in range(start, max(start + 1, end - step_s // 2), step_s)
         ],
         "villages": [
-            {"name": site_name(hq.setup, id, visit.language), "reigns": reigns}
+            {"name": site_name(hq.setup, id, context.language), "reigns": reigns}
             for id, reigns in replay.reigns(hq.game, hq.now()).items()
         ],
     }
-    return visit.page("play/replay.html", story=story)
+    return context.page("play/replay.html", story=story)
 
 
 @router.get("/api/replay", include_in_schema=False)
-async def moment(visit: Visiting, at: Annotated[int, Query(gt=0, lt=1 << 32)]) -> Json:
-    hq = visit.hq
-    return overview(replay.state_at(hq.game, at), hq.setup, visit.visitor, visit.language)
+async def moment(context: Context, at: Annotated[int, Query(gt=0, lt=1 << 32)]) -> Json:
+    hq = context.hq
+    return overview(replay.state_at(hq.game, at), hq.setup, context.visitor, context.language)
 
 
 @router.get("/ending/ceremony", include_in_schema=False)
-async def ceremony_page(visit: Visiting) -> Response:
-    hq, state = visit.hq, visit.hq.state()
+async def ceremony_page(context: Context) -> Response:
+    hq, state = context.hq, context.hq.state()
     figures, caver = deeds(hq.game, state), state["caver"]
-    return visit.page(
+    return context.page(
         "play/ceremony.html",
         state=state,
         figures=figures,
         honours=honours(figures),
-        provisional=reports.is_provisional(hq.game, state),
+        provisional=last_reports.is_provisional(hq.game, state),
         caver=caver
         and caver
         | {
             "name": player_name(hq.setup, caver["player"]),
-            "site": site_name(hq.setup, caver["site"], visit.language),
-            "time": when(caver["at"], state["now"], visit.language),
+            "site": site_name(hq.setup, caver["site"], context.language),
+            "time": when(caver["at"], state["now"], context.language),
         },
     )
 
 
 @router.get("/ending/export", include_in_schema=False)
-async def export_page(visit: Visiting) -> Response:
-    provisional = reports.is_provisional(visit.hq.game, visit.hq.state())
-    return visit.page("play/export.html", tables=export.COLUMNS, provisional=provisional)
+async def export_page(context: Context) -> Response:
+    provisional = last_reports.is_provisional(context.hq.game, context.hq.state())
+    return context.page("play/export.html", tables=export.COLUMNS, provisional=provisional)
 
 
 @router.get("/api/export/{name}")
-async def download(visit: Visiting, name: str) -> Response:
+async def download(context: Context, name: str) -> Response:
     """game.xlsx, game.json, events.csv, villages.csv, heroes.csv or nations.csv."""
-    data = await asyncio.to_thread(export.written, export.gather(visit.hq, visit.language), name)
+    data = await asyncio.to_thread(
+        export.written, export.gather(context.hq, context.language), name
+    )
     headers = {"content-disposition": f'attachment; filename="{name}"', "cache-control": "no-store"}
     return Response(data, headers=headers, media_type=_MEDIA_TYPES[Path(name).suffix])
 
 
 @router.get("/ending/erase", include_in_schema=False)
-async def erase_page(visit: Visiting) -> Response:
+async def erase_page(context: Context) -> Response:
     from hlaska_server.ending.erasing import survey
-    from hlaska_server.ending.traces import Traces
+    from hlaska_server.ending.name_search import FoundFiles
     from hlaska_server.hq import Hq
 
-    folder = visit.hq.folder
+    folder = context.hq.folder
 
-    def look() -> tuple[int, Traces]:
+    def look() -> tuple[int, FoundFiles]:
         """Old backups take a while to search, and the boxes must be answered meanwhile."""
         with closing(Hq(folder)) as own:
             return survey(own.store)
 
     count, traces = await asyncio.to_thread(look)
     named, unread = ([path.relative_to(folder) for path in paths] for paths in traces)
-    return visit.page("play/erase.html", count=count, named=named, unread=unread)
+    return context.page("play/erase.html", count=count, named=named, unread=unread)
 
 
 @router.post("/api/erase", include_in_schema=False, status_code=204)
 async def erase_names(
-    request: Request, visit: Visiting, sure: Annotated[Literal[True], Body(embed=True)]
+    request: Request, context: Context, sure: Annotated[Literal[True], Body(embed=True)]
 ) -> None:
     from hlaska_server.ending.erasing import erase
 
     # A virtual box would write its last message back to the folder.
     boxes = getattr(request.app.state, "virtual_boxes", None)
-    if boxes and boxes.running and visit.hq.game.messages:
+    if boxes and boxes.running and context.hq.game.messages:
         await boxes.stop()
-    erase(visit.hq.store)
+    erase(context.hq.store)

@@ -11,7 +11,7 @@ from hlaska_server.texts import PLURAL_FORMS, TextProblem, catalogue
 from hlaska_server.web.access import ANYONE, EVERY_ROLE, Role, allow
 from hlaska_server.web.feature import Feature
 from hlaska_server.web.gate import identify
-from hlaska_server.web.visit import INVITE_COOKIE, Visiting
+from hlaska_server.web.request_context import INVITE_COOKIE, Context
 
 JOINED_FOR_S = 30 * 24 * 3600
 
@@ -20,25 +20,25 @@ feature = Feature(router, needs_hq=False)
 
 
 @router.get("/", dependencies=[allow(*ANYONE)], include_in_schema=False)
-async def first_page(visit: Visiting) -> Response:
-    hq = visit.web.hq
-    if hq is not None and not hq.setup.players and visit.visitor.role is Role.ORGANISER:
+async def first_page(context: Context) -> Response:
+    hq = context.web.hq
+    if hq is not None and not hq.setup.players and context.visitor.role is Role.ORGANISER:
         return RedirectResponse("/setup")  # a new game has nothing else to show
-    return RedirectResponse(visit.nav[0].path if visit.nav else "/join")
+    return RedirectResponse(context.nav[0].path if context.nav else "/join")
 
 
 @router.get("/join", dependencies=[allow(*ANYONE)], include_in_schema=False)
-async def join_page(visit: Visiting) -> Response:
+async def join_page(context: Context) -> Response:
     """A QR code's secret follows the `#`, which no browser sends and so no log can hold."""
-    return visit.page("join.html")
+    return context.page("join.html")
 
 
 @router.post("/api/join", dependencies=[allow(*ANYONE)])
 async def join(
-    visit: Visiting, response: Response, secret: Annotated[str, Body(embed=True)]
+    context: Context, response: Response, secret: Annotated[str, Body(embed=True)]
 ) -> dict[str, str | None]:
     """Trades a QR code's secret for a cookie."""
-    visitor = visit.web.invites.holder(secret)
+    visitor = context.web.invites.holder(secret)
     if visitor is None:
         raise TextProblem("join.bad_code", status=400)
     response.set_cookie(INVITE_COOKIE, secret, JOINED_FOR_S, httponly=True, samesite="lax")
@@ -59,18 +59,18 @@ def _texts_module(language: str) -> str:
 
 
 @router.get("/texts.js", dependencies=[allow(*ANYONE)], include_in_schema=False)
-async def texts(visit: Visiting) -> Response:
-    return Response(_texts_module(visit.language), media_type="text/javascript")
+async def texts(context: Context) -> Response:
+    return Response(_texts_module(context.language), media_type="text/javascript")
 
 
 @router.get("/api/stream", dependencies=[allow(*ANYONE)], response_class=StreamingResponse)
 async def stream(
     request: Request,
-    visit: Visiting,
+    context: Context,
     view: Annotated[list[str], Query(max_length=16)] = ["state"],  # noqa: B006
 ) -> Response:
     """Server-sent events: each view whole, at once and after every change. Each checks the role."""
-    events = visit.web.live.open(visit, view, lambda: identify(request) == visit.visitor)
+    events = context.web.live.open(context, view, lambda: identify(request) == context.visitor)
     return StreamingResponse(events, media_type="text/event-stream")
 
 

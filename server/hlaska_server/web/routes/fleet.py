@@ -9,12 +9,12 @@ from fastapi import APIRouter, Body, Response
 
 from hlaska_core.changes import MAX_MESSAGE_LETTERS
 from hlaska_core.duty import Duty
-from hlaska_server.link.wanted import MESSAGE_LASTS_S
+from hlaska_server.link.box_changes import MESSAGE_LASTS_S
 from hlaska_server.playing.checklist import checklist
 from hlaska_server.playing.gear_tasks import clock_is_wrong
 from hlaska_server.playing.task import Situation
 from hlaska_server.texts import TextProblem
-from hlaska_server.web import Feature, Nav, Role, View, Visit, Visiting, allow
+from hlaska_server.web import Context, Feature, Nav, RequestContext, Role, View, allow
 from hlaska_server.web.privacy import Json
 
 router = APIRouter(include_in_schema=False)
@@ -36,10 +36,10 @@ def _box(game: Situation, site: str, box: Json) -> Json:
     return box
 
 
-def _fleet(visit: Visit, _: str) -> Json:
-    hq = visit.hq
-    game = Situation(hq, visit.live_state(), visit.language)
-    backup, organiser = game.state["backup"], visit.visitor.role is Role.ORGANISER
+def _fleet(context: RequestContext, _: str) -> Json:
+    hq = context.hq
+    game = Situation(hq, context.live_state(), context.language)
+    backup, organiser = game.state["backup"], context.visitor.role is Role.ORGANISER
     return {
         "time": game.when(game.now),
         "clock_sure": hq.fleet.bears_out_the_clock(game.now),
@@ -59,26 +59,26 @@ feature = Feature(
 
 
 @router.get("/fleet", dependencies=[allow(Role.CP)])
-async def fleet_page(visit: Visiting) -> Response:
-    return visit.page("play/fleet.html", most_letters=MAX_MESSAGE_LETTERS)
+async def fleet_page(context: Context) -> Response:
+    return context.page("play/fleet.html", most_letters=MAX_MESSAGE_LETTERS)
 
 
 @router.post("/api/messages", dependencies=[allow()], status_code=204)
 async def send_line(
-    visit: Visiting, text: Annotated[str, Body()], site: Annotated[str, Body()] = ""
+    context: Context, text: Annotated[str, Body()], site: Annotated[str, Body()] = ""
 ) -> None:
     """To every box, if no site is named."""
-    hq = visit.hq
+    hq = context.hq
     boxed = [hq.setup.site_ids[number] for number in hq.fleet.by_site()]
     sites = [each for each in boxed if site in ("", each)]
     if not sites:
         raise TextProblem("fleet.message.no_box", status=409)
     for each in sites:
-        hq.send_message(each, text, visit.key and f"{visit.key} {hq.game.site_number(each)}")
+        hq.send_message(each, text, context.key and f"{context.key} {hq.game.site_number(each)}")
 
 
 def _back_up(game: Path, folder: str) -> Path:
-    from hlaska_server import backup
+    from hlaska_server.storage import backup
 
     to = Path(os.path.expanduser(folder))  # Path's own raises for a user who is not there
     # Making the folder would hide that the stick is not plugged in.
@@ -88,11 +88,11 @@ def _back_up(game: Path, folder: str) -> Path:
 
 
 @router.post("/api/backup", dependencies=[allow()])
-async def back_up_now(visit: Visiting, folder: Annotated[str, Body(embed=True)]) -> Json:
+async def back_up_now(context: Context, folder: Annotated[str, Body(embed=True)]) -> Json:
     """The folder also becomes that of the automatic backups."""
-    hq, folder = visit.hq, folder.strip().strip('"')  # as Windows copies a path
+    hq, folder = context.hq, folder.strip().strip('"')  # as Windows copies a path
     made = await asyncio.to_thread(_back_up, hq.folder, folder)
     hq.last_backup = {"at": hq.setup.iso(hq.now()), "error": None}
     hq.change_setup({"backup_folder": folder})
-    visit.web.live.changed()
+    context.web.live.changed()
     return {"file": str(made)}

@@ -8,10 +8,10 @@ from fastapi import APIRouter, Response
 from pydantic import BaseModel, ConfigDict, Field
 
 from hlaska_core.players import nation_of, number_of
-from hlaska_server.chronicle import tell
+from hlaska_server.game.chronicle import tell
 from hlaska_server.playing import history
-from hlaska_server.playing.forms import key_for
-from hlaska_server.web import Feature, Nav, Role, View, Visit, Visiting, allow
+from hlaska_server.playing.repeated_forms import key_for
+from hlaska_server.web import Context, Feature, Nav, RequestContext, Role, View, allow
 from hlaska_server.web.privacy import Json
 from hlaska_server.web.routes.game import Entry, enter
 
@@ -21,8 +21,8 @@ _MOST_PAGES = 100
 router = APIRouter(dependencies=[allow(Role.CP)])
 
 
-def _last_tap(visit: Visit, player: str) -> Json:
-    hq, language, state = visit.hq, visit.language, visit.live_state()
+def _last_tap(context: RequestContext, player: str) -> Json:
+    hq, language, state = context.hq, context.language, context.live_state()
     behind = [
         history.site_name(hq.setup, id, language)
         for id, box in state["boxes"].items()
@@ -36,25 +36,25 @@ def _last_tap(visit: Visit, player: str) -> Json:
     return hint
 
 
-def _history(visit: Visit, query: str) -> Json:
+def _history(context: RequestContext, query: str) -> Json:
     """`query` is as in a URL: site, player and pages."""
-    hq, wish = visit.hq, dict(parse_qsl(query))
+    hq, wish = context.hq, dict(parse_qsl(query))
     # A page stays open while the set-up changes, and its stream must outlive that.
     site = wish.get("site", "") if wish.get("site") in hq.setup.site_ids.values() else ""
     player = wish.get("player", "") if wish.get("player") in hq.setup.players else ""
     pages = wish.get("pages", "")[:4]
     limit = PAGE_LINES * (min(int(pages), _MOST_PAGES) if pages.isdecimal() else 1)
-    lines = history.history(hq.game, visit.language, limit + 1, site, player)
+    lines = history.history(hq.game, context.language, limit + 1, site, player)
     today = hq.setup.iso(hq.now()) or ""
     return {
         "seen": hq.store.last_row,
         "today": today[:10],
         "lines": [
-            line | {"time": history.when(line["at"], today, visit.language)}
+            line | {"time": history.when(line["at"], today, context.language)}
             for line in lines[:limit]
         ],
         "more": len(lines) > limit,
-        "last_tap": _last_tap(visit, player) if player else None,
+        "last_tap": _last_tap(context, player) if player else None,
     }
 
 
@@ -66,14 +66,14 @@ feature = Feature(
 
 
 @router.get("/history", include_in_schema=False)
-async def history_page(visit: Visiting, site: str = "", player: str = "") -> Response:
-    history.newest_first(visit.hq.game, site, player)  # refuses a site or hero that is not there
-    setup = visit.hq.setup
+async def history_page(context: Context, site: str = "", player: str = "") -> Response:
+    history.newest_first(context.hq.game, site, player)  # refuses a site or hero that is not there
+    setup = context.hq.setup
     names = [
         history.player_name(setup, player),
-        site and history.site_name(setup, site, visit.language),
+        site and history.site_name(setup, site, context.language),
     ]
-    return visit.page(
+    return context.page(
         "play/history.html", site=site, player=player, name=", ".join(filter(None, names))
     )
 
@@ -83,16 +83,16 @@ class EntryForm(Entry):
 
 
 @router.post("/api/forms/entry", include_in_schema=False)
-async def entry_form(visit: Visiting, form: EntryForm) -> Json:
+async def entry_form(context: Context, form: EntryForm) -> Json:
     """As /api/entries, with an answer in words."""
-    hq, language = visit.hq, visit.language
+    hq, language = context.hq, context.language
     key, repeated = key_for(hq.store, form.model_dump(exclude={"seen", "reason"}), form.seen)
-    event = await enter(replace(visit, key=key), Entry(**form.model_dump(exclude={"seen"})))
+    event = await enter(replace(context, key=key), Entry(**form.model_dump(exclude={"seen"})))
     twin = hq.game.happening(event["twin"] or "")
     kind = "repeated" if repeated else "twin" if twin else "entered"
     kind = "struck" if twin and not twin.counted else kind
     what = f"{history.site_name(hq.setup, form.site, language)}: {tell(event, hq.setup, language)}"
-    text = visit.t(f"history.answer.{kind}", what=what, time=event["stored_at"][11:16])
+    text = context.t(f"history.answer.{kind}", what=what, time=event["stored_at"][11:16])
     return {"seen": hq.store.last_row, "text": text, "new": kind == "entered"}
 
 
@@ -108,10 +108,10 @@ class Correction(BaseModel):
     seen: int | None = Field(None, ge=0, description="For HQ's own pages")
 
 
-def _only_names(visit: Visit, correction: Correction) -> bool:
+def _only_names(context: RequestContext, correction: Correction) -> bool:
     """A CP may say who an unnamed hero was, and nothing else."""
-    happening = visit.hq.game.happening(correction.id)
-    card = visit.hq.setup.card(correction.player or "")
+    happening = context.hq.game.happening(correction.id)
+    card = context.hq.setup.card(correction.player or "")
     if correction.void is not None or correction.at or correction.outcome:
         return False
     if not happening or not card:
@@ -121,17 +121,17 @@ def _only_names(visit: Visit, correction: Correction) -> bool:
 
 
 @router.post("/api/corrections")
-async def correct(visit: Visiting, correction: Correction) -> Json:
+async def correct(context: Context, correction: Correction) -> Json:
     """Voids an event or brings it back, or gives its true time, player or outcome."""
-    if not _only_names(visit, correction):
-        visit.visitor.require((Role.ORGANISER,))
-    hq, key = visit.hq, visit.key
+    if not _only_names(context, correction):
+        context.visitor.require((Role.ORGANISER,))
+    hq, key = context.hq, context.key
     if correction.seen is not None:
         request = correction.model_dump(exclude={"seen", "reason"})
         key = key_for(hq.store, request, correction.seen)[0]
     return hq.amend(
         **correction.model_dump(exclude={"at", "seen"}),
-        at=visit.seconds(correction.at) if correction.at else None,
-        by=visit.visitor.role,
+        at=context.seconds(correction.at) if correction.at else None,
+        by=context.visitor.role,
         key=key,
     )

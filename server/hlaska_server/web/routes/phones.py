@@ -9,7 +9,7 @@ from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel
 
 from hlaska_server.texts import TextProblem
-from hlaska_server.web import Feature, Nav, Role, Visit, Visiting, Visitor, allow
+from hlaska_server.web import Context, Feature, Nav, RequestContext, Role, Visitor, allow
 from hlaska_server.web.access import NATION_ROLES
 
 router = APIRouter(dependencies=[allow()])
@@ -29,27 +29,27 @@ def lan_addresses() -> list[str]:
     return sorted(usable, key=lambda address: (not address.startswith("192.168."), address))
 
 
-def _invited(visit: Visit) -> list[Visitor]:
+def _invited(context: RequestContext) -> list[Visitor]:
     return [
         Visitor(Role.BOARD),
         Visitor(Role.CP),
-        *(Visitor(role, nation) for nation in visit.hq.setup.nations for role in NATION_ROLES),
+        *(Visitor(role, nation) for nation in context.hq.setup.nations for role in NATION_ROLES),
         Visitor(Role.ORGANISER),
     ]
 
 
 @router.get("/phones", include_in_schema=False)
-async def phones_page(request: Request, visit: Visiting, address: str = "") -> Response:
-    addresses = lan_addresses() if visit.web.lan else []
+async def phones_page(request: Request, context: Context, address: str = "") -> Response:
+    addresses = lan_addresses() if context.web.lan else []
     if address not in addresses:
         address = addresses[0] if addresses else ""
     codes = []
-    for visitor in _invited(visit) if address else []:
-        secret = visit.web.invites.secret(visitor)
+    for visitor in _invited(context) if address else []:
+        secret = context.web.invites.secret(visitor)
         link = f"http://{address}:{request.url.port or 80}/join#{secret}"
         picture = segno.make(link, error="m").svg_data_uri(light="#fff", omitsize=True)
         codes.append((visitor, link, picture))
-    return visit.page("phones.html", addresses=addresses, address=address, codes=codes)
+    return context.page("phones.html", addresses=addresses, address=address, codes=codes)
 
 
 class Revocation(BaseModel):
@@ -58,10 +58,10 @@ class Revocation(BaseModel):
 
 
 @router.post("/api/phones/revoke", status_code=204)
-async def revoke(visit: Visiting, code: Revocation) -> None:
+async def revoke(context: Context, code: Revocation) -> None:
     """Replaces one role's QR code, and shuts out every phone that joined by the old one."""
     visitor = Visitor(code.role, code.nation)
-    if visitor not in _invited(visit):
+    if visitor not in _invited(context):
         raise TextProblem("phones.no_code", status=404)
-    visit.web.invites.renew(visitor)
-    visit.web.live.changed()
+    context.web.invites.renew(visitor)
+    context.web.live.changed()

@@ -10,14 +10,14 @@ from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, Field
 
 from hlaska_core.lora import PRESETS, REGIONS
-from hlaska_server.imports.pasted import read_position
-from hlaska_server.preparing import days, editing, progress
-from hlaska_server.preparing.channel_link import channel_link
-from hlaska_server.preparing.editing import Part, change
-from hlaska_server.preparing.settings import settings_of
-from hlaska_server.setup import MAX_DAYS, Nation
+from hlaska_server.setup import days, editing, progress
+from hlaska_server.setup.channel_link import channel_link
+from hlaska_server.setup.editing import Part, change
+from hlaska_server.setup.imports.pasted import read_position
+from hlaska_server.setup.model import MAX_DAYS, Nation
+from hlaska_server.setup.settings import settings_of
 from hlaska_server.texts import TextProblem
-from hlaska_server.web import Feature, Nav, Visit, Visiting, allow
+from hlaska_server.web import Context, Feature, Nav, RequestContext, allow
 
 router = APIRouter(dependencies=[allow()])
 feature = Feature(router, nav=[Nav("/setup", "setup.title", "quill", order=60)])
@@ -31,56 +31,56 @@ class Shift(BaseModel):
     end_too: bool = False
 
 
-def setup_page(visit: Visit, name: str, **context: Any) -> HTMLResponse:
-    setup = visit.hq.setup
+def setup_page(context: RequestContext, name: str, **values: Any) -> HTMLResponse:
+    setup = context.hq.setup
     flagged = editing.unconfirmed(setup)
-    return visit.page(f"setup/{name}.html", tab=name, setup=setup, flagged=flagged, **context)
+    return context.page(f"setup/{name}.html", tab=name, setup=setup, flagged=flagged, **values)
 
 
 @router.get("/setup")
-async def game_page(visit: Visiting) -> HTMLResponse:
+async def game_page(context: Context) -> HTMLResponse:
     zones = sorted(zoneinfo.available_timezones())
-    return setup_page(visit, "game", steps=progress.steps(visit.hq.setup), zones=zones)
+    return setup_page(context, "game", steps=progress.steps(context.hq.setup), zones=zones)
 
 
 @router.get("/setup/days")
-async def days_page(visit: Visiting) -> HTMLResponse:
-    setup = visit.hq.setup
+async def days_page(context: Context) -> HTMLResponse:
+    setup = context.hq.setup
     starts = [[str(setup.iso(at))[11:16] for at in setup.period_starts(d)] for d in setup.days]
     next_date = setup.days[-1].date + datetime.timedelta(days=1)
-    return setup_page(visit, "days", starts=starts, next_date=next_date, most=MAX_DAYS)
+    return setup_page(context, "days", starts=starts, next_date=next_date, most=MAX_DAYS)
 
 
 @router.get("/setup/nations")
-async def nations_page(visit: Visiting) -> HTMLResponse:
-    sizes = Counter(player.nation for player in visit.hq.setup.players.values())
+async def nations_page(context: Context) -> HTMLResponse:
+    sizes = Counter(player.nation for player in context.hq.setup.players.values())
     emblems = Nation.model_json_schema()["properties"]["emblem"]["enum"]
-    return setup_page(visit, "nations", sizes=sizes, emblems=emblems)
+    return setup_page(context, "nations", sizes=sizes, emblems=emblems)
 
 
 @router.get("/setup/players")
-async def players_page(visit: Visiting) -> HTMLResponse:
-    return setup_page(visit, "players")
+async def players_page(context: Context) -> HTMLResponse:
+    return setup_page(context, "players")
 
 
 @router.get("/setup/sites")
-async def sites_page(visit: Visiting) -> HTMLResponse:
-    return setup_page(visit, "sites")
+async def sites_page(context: Context) -> HTMLResponse:
+    return setup_page(context, "sites")
 
 
 @router.get("/setup/rules")
-async def rules_page(visit: Visiting) -> HTMLResponse:
-    return setup_page(visit, "rules", settings=settings_of(visit.hq.setup.rules))
+async def rules_page(context: Context) -> HTMLResponse:
+    return setup_page(context, "rules", settings=settings_of(context.hq.setup.rules))
 
 
 @router.get("/setup/radio")
-async def radio_page(visit: Visiting) -> HTMLResponse:
+async def radio_page(context: Context) -> HTMLResponse:
     import segno
 
-    radio = visit.hq.setup.radio
-    link = channel_link(*visit.hq.keys.staff_channel, radio.modem(), radio.hop_limit)
+    radio = context.hq.setup.radio
+    link = channel_link(*context.hq.keys.staff_channel, radio.modem(), radio.hop_limit)
     return setup_page(
-        visit,
+        context,
         "radio",
         regions=list(REGIONS),
         presets=list(PRESETS),
@@ -91,68 +91,68 @@ async def radio_page(visit: Visiting) -> HTMLResponse:
 
 
 @router.get("/api/setup")
-async def read_setup(visit: Visiting) -> dict[str, Any]:
-    return visit.hq.setup.model_dump(mode="json")
+async def read_setup(context: Context) -> dict[str, Any]:
+    return context.hq.setup.model_dump(mode="json")
 
 
 @router.patch("/api/setup")
-async def patch_setup(visit: Visiting, patch: dict[str, Any]) -> None:
-    change(visit.hq, patch)
+async def patch_setup(context: Context, patch: dict[str, Any]) -> None:
+    change(context.hq, patch)
 
 
 @router.post("/api/setup/confirm")
-async def confirm(visit: Visiting, name: Annotated[str, Body(embed=True, max_length=60)]) -> None:
-    change(visit.hq, editing.confirming(visit.hq.setup, [name]))
+async def confirm(context: Context, name: Annotated[str, Body(embed=True, max_length=60)]) -> None:
+    change(context.hq, editing.confirming(context.hq.setup, [name]))
 
 
 @router.post("/api/setup/rules")
-async def save_rules(visit: Visiting, fields: dict[str, Any]) -> None:
+async def save_rules(context: Context, fields: dict[str, Any]) -> None:
     """A placeholder that the organiser has changed is no longer one."""
     typed = [name for name in editing.PLACEHOLDERS if name.removeprefix("rules.") in fields]
-    change(visit.hq, {"rules": fields} | editing.confirming(visit.hq.setup, typed))
+    change(context.hq, {"rules": fields} | editing.confirming(context.hq.setup, typed))
 
 
 @router.put("/api/setup/days/{index}")
-async def save_day(visit: Visiting, index: DayIndex, form: days.DayForm) -> None:
-    setup = visit.hq.setup
-    change(visit.hq, days.saving(setup, index, form) | editing.confirming(setup, ["days"]))
+async def save_day(context: Context, index: DayIndex, form: days.DayForm) -> None:
+    setup = context.hq.setup
+    change(context.hq, days.saving(setup, index, form) | editing.confirming(setup, ["days"]))
 
 
 @router.delete("/api/setup/days/{date}")
-async def remove_day(visit: Visiting, date: datetime.date) -> None:
-    kept = [day.model_dump() for day in visit.hq.setup.days if day.date != date]
-    change(visit.hq, {"days": kept})
+async def remove_day(context: Context, date: datetime.date) -> None:
+    kept = [day.model_dump() for day in context.hq.setup.days if day.date != date]
+    change(context.hq, {"days": kept})
 
 
 @router.post("/api/setup/days/{index}/shift")
-async def shift_day(visit: Visiting, index: DayIndex, shift: Shift) -> None:
-    setup = visit.hq.setup
+async def shift_day(context: Context, index: DayIndex, shift: Shift) -> None:
+    setup = context.hq.setup
     if index >= len(setup.days) or setup.days[index].start != shift.start:
         raise TextProblem("setup.days.moved_already", status=409)
-    change(visit.hq, days.shift(setup, index, shift.minutes, shift.end_too))
+    change(context.hq, days.shift(setup, index, shift.minutes, shift.end_too))
 
 
 @router.post("/api/setup/list/{part}")
-async def add_item(visit: Visiting, part: Part, fields: dict[str, Any]) -> None:
-    change(visit.hq, editing.saving(visit.hq.setup, part, None, _with_position(fields)))
+async def add_item(context: Context, part: Part, fields: dict[str, Any]) -> None:
+    change(context.hq, editing.saving(context.hq.setup, part, None, _with_position(fields)))
 
 
 @router.patch("/api/setup/list/{part}/{id}")
-async def edit_item(visit: Visiting, part: Part, id: str, fields: dict[str, Any]) -> None:
-    change(visit.hq, editing.saving(visit.hq.setup, part, id, _with_position(fields)))
+async def edit_item(context: Context, part: Part, id: str, fields: dict[str, Any]) -> None:
+    change(context.hq, editing.saving(context.hq.setup, part, id, _with_position(fields)))
 
 
 @router.delete("/api/setup/list/{part}/{id}")
-async def remove_item(visit: Visiting, part: Part, id: str) -> None:
-    change(visit.hq, editing.removing(visit.hq.setup, part, id))
+async def remove_item(context: Context, part: Part, id: str) -> None:
+    change(context.hq, editing.removing(context.hq.setup, part, id))
 
 
 @router.post("/api/setup/list/players/{id}/block")
 async def block_card(
-    visit: Visiting, id: str, generation: Annotated[int, Body(embed=True)]
+    context: Context, id: str, generation: Annotated[int, Body(embed=True)]
 ) -> None:
-    if patch := editing.blocking(visit.hq.setup, id, generation):
-        change(visit.hq, patch)
+    if patch := editing.blocking(context.hq.setup, id, generation):
+        change(context.hq, patch)
 
 
 def _with_position(fields: dict[str, Any]) -> dict[str, Any]:

@@ -7,13 +7,13 @@ from fastapi import APIRouter, Depends, HTTPException, Request
 from fastapi.responses import FileResponse, HTMLResponse
 from pydantic import BaseModel, Field
 
-from hlaska_server.imports import limits
-from hlaska_server.imports.pasted import read_position
-from hlaska_server.imports.placing import KnownPoint
-from hlaska_server.preparing import maps
-from hlaska_server.preparing.editing import change, existing
+from hlaska_server.setup import maps
+from hlaska_server.setup.editing import change, existing
+from hlaska_server.setup.imports import limits
+from hlaska_server.setup.imports.pasted import read_position
+from hlaska_server.setup.imports.placing import KnownPoint
 from hlaska_server.texts import TextProblem
-from hlaska_server.web import EVERY_ROLE, Feature, Visiting, allow
+from hlaska_server.web import EVERY_ROLE, Context, Feature, allow
 from hlaska_server.web.routes.setup import setup_page
 
 router = APIRouter()
@@ -50,69 +50,69 @@ Uploaded = Annotated[dict[str, Any], Depends(_uploaded)]
 
 @router.post("/api/setup/import/{part}", dependencies=ORGANISER)
 async def import_list(
-    visit: Visiting,
+    context: Context,
     part: Literal["players", "sites"],
     form: Uploaded,
     save: bool = False,
     kind: Literal["village", "dungeon", "place"] | None = None,
 ) -> dict[str, Any]:
     """Without `save`, only a preview."""
-    from hlaska_server.preparing.merging import plan_import
+    from hlaska_server.setup.merging import plan_import
 
     while True:
-        setup = visit.hq.setup
+        setup = context.hq.setup
         plan = await asyncio.to_thread(plan_import, setup, part, form["file"], kind)
-        if visit.hq.setup is setup:  # otherwise the plan's new ids may have been taken meanwhile
+        if context.hq.setup is setup:  # otherwise the plan's new ids may have been taken meanwhile
             break
     if save and plan.patch:
-        change(visit.hq, plan.patch)
+        change(context.hq, plan.patch)
     return {
         "counts": plan.counts(),
-        "notes": [note.say(visit.language) for note in plan.notes[:20]],
+        "notes": [note.say(context.language) for note in plan.notes[:20]],
         "rows": sorted(plan.rows, key=lambda row: row["change"] == "same")[:_PREVIEW_ROWS],
     }
 
 
 @router.get("/setup/map", dependencies=ORGANISER)
-async def map_page(visit: Visiting) -> HTMLResponse:
-    setup = visit.hq.setup
+async def map_page(context: Context) -> HTMLResponse:
+    setup = context.hq.setup
     pins = [
-        {"id": id, "name": site.called(visit.language), "kind": site.kind, "lat": site.lat}
+        {"id": id, "name": site.called(context.language), "kind": site.kind, "lat": site.lat}
         | {"lon": site.lon, "pin": setup.map and maps.pin_of(setup.map, site)}
         for id, site in setup.sites.items()
     ]
-    return setup_page(visit, "map", pins=pins)
+    return setup_page(context, "map", pins=pins)
 
 
 @router.post("/api/setup/map", dependencies=ORGANISER)
-async def upload_map(visit: Visiting, form: Uploaded) -> None:
-    change(visit.hq, await asyncio.to_thread(maps.add_picture, visit.hq.folder, form["file"]))
+async def upload_map(context: Context, form: Uploaded) -> None:
+    change(context.hq, await asyncio.to_thread(maps.add_picture, context.hq.folder, form["file"]))
 
 
 @router.put("/api/setup/map/points", dependencies=ORGANISER)
-async def place_map(visit: Visiting, known: list[Known]) -> None:
+async def place_map(context: Context, known: list[Known]) -> None:
     points = [KnownPoint(each.x, each.y, *read_position(each.position, [])) for each in known]
-    hq = visit.hq
+    hq = context.hq
     change(hq, await asyncio.to_thread(maps.place_picture, hq.folder, hq.setup, points))
 
 
 @router.delete("/api/setup/map/points", dependencies=ORGANISER)
-async def unplace_map(visit: Visiting) -> None:
-    change(visit.hq, maps.unplace_picture(visit.hq.folder, visit.hq.setup))
+async def unplace_map(context: Context) -> None:
+    change(context.hq, maps.unplace_picture(context.hq.folder, context.hq.setup))
 
 
 @router.put("/api/setup/map/pins/{site}", dependencies=ORGANISER)
-async def move_pin(visit: Visiting, site: str, spot: Spot) -> None:
-    setup = visit.hq.setup
+async def move_pin(context: Context, site: str, spot: Spot) -> None:
+    setup = context.hq.setup
     existing(setup, "sites", site)
     if not setup.map:
         raise TextProblem("setup.gone", status=404)
-    change(visit.hq, maps.move_pin(setup.map, site, spot.x, spot.y))
+    change(context.hq, maps.move_pin(setup.map, site, spot.x, spot.y))
 
 
 @router.get("/map/{picture}", dependencies=[allow(*EVERY_ROLE)])
-async def picture(visit: Visiting, picture: str) -> FileResponse:
-    folder = visit.hq.folder / maps.FOLDER
+async def picture(context: Context, picture: str) -> FileResponse:
+    folder = context.hq.folder / maps.FOLDER
     path = next((path for path in folder.glob("*") if path.name == picture), None)
     if not path or path.suffix not in _MEDIA_TYPES:
         raise HTTPException(404)

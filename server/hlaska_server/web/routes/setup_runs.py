@@ -7,10 +7,10 @@ from fastapi import APIRouter, Body, Request
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, Field
 
-from hlaska_server.preparing.next_year import start_next
-from hlaska_server.setup import Name
+from hlaska_server.setup.model import Name
+from hlaska_server.storage.next_year import start_next
 from hlaska_server.texts import TextProblem
-from hlaska_server.web import Feature, Visiting, allow
+from hlaska_server.web import Context, Feature, allow
 from hlaska_server.web.routes.setup import setup_page
 
 router = APIRouter(dependencies=[allow()])
@@ -30,37 +30,37 @@ class NextYear(BaseModel):
     keep_children: bool = False
 
 
-def _game_is_on(visit: Visiting) -> bool:
+def _game_is_on(context: Context) -> bool:
     """A rehearsal now would leave the real boxes unheard."""
-    hq = visit.hq
+    hq = context.hq
     first, last = hq.setup.days[0], hq.setup.days[-1]
     under_way = hq.setup.time(first, first.start) <= hq.now() < hq.setup.time(last, last.end)
     return not hq.run.rehearsal and under_way and bool(hq.feed(1))
 
 
 @router.get("/setup/rehearsal")
-async def rehearsal_page(visit: Visiting, request: Request) -> HTMLResponse:
+async def rehearsal_page(context: Context, request: Request) -> HTMLResponse:
     virtual = getattr(request.app.state, "virtual_boxes", None)
     return setup_page(
-        visit,
+        context,
         "rehearsal",
         can_be_virtual=virtual is not None,
         is_virtual=virtual is not None and virtual.running,
-        game_is_on=_game_is_on(visit),
-        now=visit.hq.setup.iso(visit.hq.now()),
+        game_is_on=_game_is_on(context),
+        now=context.hq.setup.iso(context.hq.now()),
     )
 
 
 @router.post("/api/setup/rehearsal")
-async def start_rehearsal(visit: Visiting, request: Request, wish: Rehearsal) -> None:
-    hq, virtual = visit.hq, getattr(request.app.state, "virtual_boxes", None)
+async def start_rehearsal(context: Context, request: Request, wish: Rehearsal) -> None:
+    hq, virtual = context.hq, getattr(request.app.state, "virtual_boxes", None)
     if hq.run.rehearsal:
         raise TextProblem("setup.rehearsal.on", status=409)
-    if visit.web.demo or (wish.boxes == "virtual" and virtual is None):
+    if context.web.demo or (wish.boxes == "virtual" and virtual is None):
         raise TextProblem("setup.rehearsal.not_here", status=409)
     if wish.day > len(hq.setup.days):
         raise TextProblem("setup.gone", status=404)
-    if _game_is_on(visit) and not wish.despite_game:
+    if _game_is_on(context) and not wish.despite_game:
         raise TextProblem("setup.rehearsal.game_is_on", status=409)
     hq.start_rehearsal(hq.setup.time(hq.setup.days[wish.day - 1], wish.time))
     if virtual is not None and wish.boxes == "virtual":
@@ -73,30 +73,32 @@ async def start_rehearsal(visit: Visiting, request: Request, wish: Rehearsal) ->
 
 @router.post("/api/setup/rehearsal/skip")
 async def skip_ahead(
-    visit: Visiting, request: Request, minutes: Annotated[int, Body(embed=True, ge=1, le=1440)]
+    context: Context, request: Request, minutes: Annotated[int, Body(embed=True, ge=1, le=1440)]
 ) -> None:
-    if not visit.hq.run.rehearsal:
+    if not context.hq.run.rehearsal:
         raise TextProblem("setup.rehearsal.off", status=409)
     virtual = getattr(request.app.state, "virtual_boxes", None)
     if virtual is not None and virtual.running:
         # Switched off meanwhile, they wake at the new time instead of at their next report.
         await virtual.stop()
-        visit.hq.shift_clock(minutes * 60)
+        context.hq.shift_clock(minutes * 60)
         await virtual.start()
     else:
-        visit.hq.shift_clock(minutes * 60)
+        context.hq.shift_clock(minutes * 60)
 
 
 @router.delete("/api/setup/rehearsal")
-async def end_rehearsal(visit: Visiting, request: Request) -> None:
+async def end_rehearsal(context: Context, request: Request) -> None:
     virtual = getattr(request.app.state, "virtual_boxes", None)
     if virtual is not None and virtual.running:
         await virtual.stop()
-    if visit.hq.run.rehearsal:
-        visit.hq.end_rehearsal()
+    if context.hq.run.rehearsal:
+        context.hq.end_rehearsal()
 
 
 @router.post("/api/setup/next-year")
-async def next_year(visit: Visiting, wish: NextYear) -> dict[str, str]:
-    folder = start_next(visit.hq.folder, visit.hq.setup, wish.name, wish.date, wish.keep_children)
-    return {"folder": str(folder), "message": visit.t("setup.next.made", folder=folder)}
+async def next_year(context: Context, wish: NextYear) -> dict[str, str]:
+    folder = start_next(
+        context.hq.folder, context.hq.setup, wish.name, wish.date, wish.keep_children
+    )
+    return {"folder": str(folder), "message": context.t("setup.next.made", folder=folder)}

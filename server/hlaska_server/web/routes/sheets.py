@@ -3,8 +3,8 @@
 from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 
-from hlaska_server.preparing.guides import GUIDES
-from hlaska_server.web import Feature, Visiting, allow
+from hlaska_server.setup.guides import GUIDES
+from hlaska_server.web import Context, Feature, allow
 from hlaska_server.web.routes.setup import setup_page
 
 router = APIRouter(dependencies=[allow()])
@@ -12,24 +12,24 @@ feature = Feature(router)
 
 
 @router.get("/setup/cards")
-async def cards_page(visit: Visiting) -> HTMLResponse:
-    return setup_page(visit, "cards", folder=visit.hq.folder.resolve())
+async def cards_page(context: Context) -> HTMLResponse:
+    return setup_page(context, "cards", folder=context.hq.folder.resolve())
 
 
 @router.get("/print/labels")
-async def labels(visit: Visiting, unwritten: bool = False) -> HTMLResponse:
-    setup = visit.hq.setup
+async def labels(context: Context, unwritten: bool = False) -> HTMLResponse:
+    setup = context.hq.setup
     players = [player for player in setup.players.values() if not (unwritten and player.cards)]
-    return visit.page("sheets/labels.html", setup=setup, players=players)
+    return context.page("sheets/labels.html", setup=setup, players=players)
 
 
 @router.get("/print/guides")
-async def guides(visit: Visiting) -> HTMLResponse:
-    return visit.page("sheets/guides.html", setup=visit.hq.setup, guides=GUIDES)
+async def guides(context: Context) -> HTMLResponse:
+    return context.page("sheets/guides.html", setup=context.hq.setup, guides=GUIDES)
 
 
 @router.get("/print/logs")
-async def logs(visit: Visiting) -> HTMLResponse:
-    setup = visit.hq.setup
+async def logs(context: Context) -> HTMLResponse:
+    setup = context.hq.setup
     starts = [str(setup.iso(at))[11:16] for day in setup.days for at in setup.period_starts(day)]
-    return visit.page("sheets/logs.html", setup=setup, starts=starts)
+    return context.page("sheets/logs.html", setup=setup, starts=starts)

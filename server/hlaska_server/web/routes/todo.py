@@ -12,7 +12,7 @@ from hlaska_server.playing import todo
 from hlaska_server.playing.field_tasks import battles
 from hlaska_server.playing.task import STANDS, Situation
 from hlaska_server.texts import TextProblem
-from hlaska_server.web import Feature, Nav, Role, View, Visit, Visiting, allow
+from hlaska_server.web import Context, Feature, Nav, RequestContext, Role, View, allow
 from hlaska_server.web.privacy import Json
 
 _ON_THE_MAP = 2
@@ -22,26 +22,26 @@ router = APIRouter()
 CP, ORGANISER = [allow(Role.CP)], [allow()]
 
 
-def _for_role(visit: Visit, tasks: list[Json]) -> list[Json]:
-    if visit.visitor.role is Role.ORGANISER:
+def _for_role(context: RequestContext, tasks: list[Json]) -> list[Json]:
+    if context.visitor.role is Role.ORGANISER:
         return tasks
     return [task for task in tasks if todo.is_for_cp(task["id"])]
 
 
-def _live_tasks(visit: Visit) -> list[Json]:
-    game = Situation(visit.hq, visit.live_state(), visit.language)
+def _live_tasks(context: RequestContext) -> list[Json]:
+    game = Situation(context.hq, context.live_state(), context.language)
     return _for_role(
-        visit, visit.web.live.shared(f"todo {game.language}", lambda: todo.tasks(game))
+        context, context.web.live.shared(f"todo {game.language}", lambda: todo.tasks(game))
     )
 
 
-def _desk(visit: Visit, _: str) -> Json:
-    game = Situation(visit.hq, visit.live_state(), visit.language)
+def _todo(context: RequestContext, _: str) -> Json:
+    game = Situation(context.hq, context.live_state(), context.language)
     controls, boxes = game.game.controls, game.state["boxes"]
     return {
-        "seen": visit.hq.store.last_row,
+        "seen": context.hq.store.last_row,
         "today": game.state["now"][:10],
-        "tasks": _live_tasks(visit),
+        "tasks": _live_tasks(context),
         "battles": [
             battle
             | {"name": game.site(battle["site"]), "time": game.when(battle["at"])}
@@ -55,9 +55,9 @@ def _desk(visit: Visit, _: str) -> Json:
     }
 
 
-def _glance(visit: Visit, _: str) -> Json:
+def _glance(context: RequestContext, _: str) -> Json:
     """The map has the sieges' alerts and the gateway's trouble already."""
-    tasks = _live_tasks(visit)
+    tasks = _live_tasks(context)
     top = [task["text"] for task in tasks if task["kind"] not in ("alert", "no_gateway")]
     urgency = tasks[0]["urgency"] if tasks else None
     return {"count": len(tasks), "urgency": urgency, "top": top[:_ON_THE_MAP]}
@@ -66,20 +66,22 @@ def _glance(visit: Visit, _: str) -> Json:
 feature = Feature(
     router,
     nav=[Nav("/todo", "todo.title", "bell", order=20)],
-    views=[View("todo", _desk, (Role.CP,)), View("glance", _glance, (Role.CP,))],
+    views=[View("todo", _todo, (Role.CP,)), View("glance", _glance, (Role.CP,))],
     map_scripts=[("/static/play/glance.js", (Role.CP,))],
 )
 
 
 @router.get("/todo", dependencies=CP, include_in_schema=False)
-async def todo_page(visit: Visiting) -> Response:
-    return visit.page("play/todo.html")
+async def todo_page(context: Context) -> Response:
+    return context.page("play/todo.html")
 
 
 @router.get("/api/todo", dependencies=CP)
-async def todo_list(visit: Visiting) -> list[Json]:
+async def todo_list(context: Context) -> list[Json]:
     """What needs doing, the most urgent first, in the reader's language."""
-    return _for_role(visit, todo.tasks(Situation(visit.hq, visit.hq.state(), visit.language)))
+    return _for_role(
+        context, todo.tasks(Situation(context.hq, context.hq.state(), context.language))
+    )
 
 
 class Tick(BaseModel):
@@ -92,25 +94,27 @@ class Tick(BaseModel):
 
 
 @router.post("/api/ticks", dependencies=CP, include_in_schema=False, status_code=204)
-async def tick(visit: Visiting, tick: Tick) -> None:
+async def tick(context: Context, tick: Tick) -> None:
     """A person's word on one thing. Saying it twice changes nothing."""
     if not (tick.topic == view.ANSWERED or (tick.topic == STANDS and todo.is_for_cp(tick.subject))):
-        visit.visitor.require((Role.ORGANISER,))
+        context.visitor.require((Role.ORGANISER,))
     if tick.topic == view.WAIVED:
-        visit.hq.game.site_number(tick.subject)
-    elif tick.topic != STANDS and not visit.hq.game.happening(tick.subject):
+        context.hq.game.site_number(tick.subject)
+    elif tick.topic != STANDS and not context.hq.game.happening(tick.subject):
         raise TextProblem("history.error.no_happening", id=tick.subject)
     if tick.topic == events.SETTLED and not tick.reason.strip():
         raise TextProblem("history.error.reason")
-    visit.hq.mark(tick.topic, tick.subject, tick.value, by=visit.visitor.role, reason=tick.reason)
+    context.hq.mark(
+        tick.topic, tick.subject, tick.value, by=context.visitor.role, reason=tick.reason
+    )
 
 
 @router.post("/api/caver", dependencies=ORGANISER, include_in_schema=False, status_code=204)
-async def choose_caver(visit: Visiting, player: Annotated[str, Body(embed=True)]) -> None:
-    caver = visit.hq.state()["caver"]
+async def choose_caver(context: Context, player: Annotated[str, Body(embed=True)]) -> None:
+    caver = context.hq.state()["caver"]
     if not caver or player not in (caver["player"], *caver["tied"]):
         raise TextProblem("todo.no_tie", status=409)
-    visit.hq.mark(view.CAVER, "", player, by=visit.visitor.role)
+    context.hq.mark(view.CAVER, "", player, by=context.visitor.role)
 
 
 class Controls(BaseModel):
@@ -124,11 +128,11 @@ class Controls(BaseModel):
 
 
 @router.post("/api/controls", dependencies=ORGANISER, status_code=204)
-async def switch(visit: Visiting, controls: Controls) -> None:
+async def switch(context: Context, controls: Controls) -> None:
     """Pauses the game, opens or closes PvP, or stops new sieges."""
-    hq, until = visit.hq, controls.sieges_until
+    hq, until = context.hq, controls.sieges_until
     if isinstance(until, datetime):
-        hq.stop_sieges(visit.seconds(until))
+        hq.stop_sieges(context.seconds(until))
     elif until:
         hq.stop_sieges(hq.now() if until == "now" else None)
     if controls.paused is not None:
@@ -139,12 +143,12 @@ async def switch(visit: Visiting, controls: Controls) -> None:
 
 @router.post("/api/clock", dependencies=ORGANISER, include_in_schema=False, status_code=204)
 async def settle_clock(
-    visit: Visiting, right: Annotated[Literal["boxes", "laptop"], Body(embed=True)]
+    context: Context, right: Annotated[Literal["boxes", "laptop"], Body(embed=True)]
 ) -> None:
     """HQ works the step out itself, so a second click finds none left to take."""
-    visit.hq.shift_clock(visit.hq.clock.boxes_ahead_s() if right == "boxes" else 0)
+    context.hq.shift_clock(context.hq.clock.boxes_ahead_s() if right == "boxes" else 0)
 
 
 @router.post("/api/restore", dependencies=ORGANISER, include_in_schema=False, status_code=204)
-async def confirm_restore(visit: Visiting, keep_boxes: Annotated[bool, Body(embed=True)]) -> None:
-    visit.hq.confirm_restore(keep_boxes, visit.visitor.role)
+async def confirm_restore(context: Context, keep_boxes: Annotated[bool, Body(embed=True)]) -> None:
+    context.hq.confirm_restore(keep_boxes, context.visitor.role)

@@ -9,10 +9,10 @@ from fastapi.responses import JSONResponse, RedirectResponse
 from hlaska_core import schedule
 from hlaska_server.entries import Refused
 from hlaska_server.texts import TextProblem
-from hlaska_server.towns import desk, editor, entries, kinds, market, words
+from hlaska_server.towns import editor, entries, kinds, market, town_page, words
 from hlaska_server.towns.entries import EnteredElsewhere, Entry
 from hlaska_server.towns.view import PUBLIC
-from hlaska_server.web import Feature, Nav, Role, View, Visit, Visiting, allow
+from hlaska_server.web import Context, Feature, Nav, RequestContext, Role, View, allow
 
 Json = dict[str, Any]
 Coins = Annotated[int, Query(ge=0, le=9999)]
@@ -29,48 +29,50 @@ _DUTIES = {
 router = APIRouter()
 
 
-def _require_town(visit: Visit, town: str) -> None:
-    visit.visitor.require_nation(town)
-    entries.require_town(visit.hq.game, town)
+def _require_town(context: RequestContext, town: str) -> None:
+    context.visitor.require_nation(town)
+    entries.require_town(context.hq.game, town)
 
 
-def _is_duty(visit: Visit, kind: int) -> bool:
-    return visit.visitor.may(tuple(role for role, own in _DUTIES.items() if kind in own))
+def _is_duty(context: RequestContext, kind: int) -> bool:
+    return context.visitor.may(tuple(role for role, own in _DUTIES.items() if kind in own))
 
 
-def _require_duty(visit: Visit, town: str, kind: int) -> None:
-    visit.visitor.require_nation(town)
-    if not _is_duty(visit, kind):
+def _require_duty(context: RequestContext, town: str, kind: int) -> None:
+    context.visitor.require_nation(town)
+    if not _is_duty(context, kind):
         raise TextProblem("common.error.role", status=403)
 
 
-def _desk(visit: Visit, town: str, state: Json | None) -> Json:
-    view = desk.Desk(visit.hq, town, visit.language, visit.visitor.sees).view(state)
+def _town_view(context: RequestContext, town: str, state: Json | None) -> Json:
+    view = town_page.TownPage(context.hq, town, context.language, context.visitor.sees).view(state)
     for row in view["entries"]:
-        row["may_undo"] = _is_duty(visit, kinds.KIND_OF[row["action"]])
+        row["may_undo"] = _is_duty(context, kinds.KIND_OF[row["action"]])
     return view
 
 
-def _live_desk(visit: Visit, town: str) -> Json:
-    _require_town(visit, town)
-    return _desk(visit, town, visit.live_state() if visit.visitor.may((Role.KING,)) else None)
+def _live_town(context: RequestContext, town: str) -> Json:
+    _require_town(context, town)
+    return _town_view(
+        context, town, context.live_state() if context.visitor.may((Role.KING,)) else None
+    )
 
 
-def _nations(visit: Visit, _: str) -> Json:
-    state, setup = visit.live_state(), visit.hq.setup
+def _nations(context: RequestContext, _: str) -> Json:
+    state, setup = context.live_state(), context.hq.setup
     owners = [village["nation"] for village in state["villages"].values()]
     return {name: state[name] for name in ("now", "towns", "quests", "treasure")} | {
-        "now_s": visit.hq.now(),
-        "nations": desk.nations(setup, visit.language),
+        "now_s": context.hq.now(),
+        "nations": town_page.nations(setup, context.language),
         "villages": {nation: owners.count(nation) for nation in setup.nations},
     }
 
 
-def _town_pins(visit: Visit, _: str) -> Json:
+def _town_pins(context: RequestContext, _: str) -> Json:
     return {
         id: {name: town[name] for name in PUBLIC}
-        | ({"dragon": town["dragon"]["meals"]} if visit.visitor.sees(id) else {})
-        for id, town in visit.live_state()["towns"].items()
+        | ({"dragon": town["dragon"]["meals"]} if context.visitor.sees(id) else {})
+        for id, town in context.live_state()["towns"].items()
     }
 
 
@@ -81,7 +83,7 @@ feature = Feature(
         Nav("/towns", "towns.title", "town", order=40),
     ],
     views=[
-        View("town", _live_desk, _TOWNSFOLK),
+        View("town", _live_town, _TOWNSFOLK),
         View("nations", _nations, (Role.CP,)),
         View("town-pins", _town_pins, (*_TOWNSFOLK, Role.CP)),
     ],
@@ -89,14 +91,14 @@ feature = Feature(
 )
 
 
-def _desk_page(visit: Visit, town: str, role: Role) -> Response:
-    _require_town(visit, town)
-    hq = visit.hq
-    return visit.page(
+def _town_page(context: RequestContext, town: str, role: Role) -> Response:
+    _require_town(context, town)
+    hq = context.hq
+    return context.page(
         f"towns/{role}.html",
         role=role,
         town=town,
-        nation=desk.nations(hq.setup, visit.language)[town],
+        nation=town_page.nations(hq.setup, context.language)[town],
         run=hq.run.id,
         days=len(hq.setup.days),
         day=schedule.day_at(hq.game.settings(), hq.now()) or 1,
@@ -105,101 +107,101 @@ def _desk_page(visit: Visit, town: str, role: Role) -> Response:
 
 
 @router.get("/town", dependencies=[allow(*_TOWNSFOLK)], include_in_schema=False)
-async def own_town_page(visit: Visiting) -> Response:
-    if visit.visitor.nation is None:
+async def own_town_page(context: Context) -> Response:
+    if context.visitor.nation is None:
         return RedirectResponse("/towns")
-    return _desk_page(visit, visit.visitor.nation, visit.visitor.role)
+    return _town_page(context, context.visitor.nation, context.visitor.role)
 
 
 @router.get("/towns", dependencies=[allow(Role.CP)], include_in_schema=False)
-async def nations_page(visit: Visiting) -> Response:
-    nations = desk.nations(visit.hq.setup, visit.language)
-    return visit.page("towns/nations.html", nations=nations, run=visit.hq.run.id)
+async def nations_page(context: Context) -> Response:
+    nations = town_page.nations(context.hq.setup, context.language)
+    return context.page("towns/nations.html", nations=nations, run=context.hq.run.id)
 
 
 @router.get("/towns/tables", dependencies=[allow()], include_in_schema=False)
-async def tables_page(visit: Visiting) -> Response:
+async def tables_page(context: Context) -> Response:
     # Jinja's own `tojson` would sort the tables' rows.
-    contents = json.dumps(editor.contents(visit.hq, visit.language))
-    return visit.page("towns/tables.html", editor=contents)
+    contents = json.dumps(editor.contents(context.hq, context.language))
+    return context.page("towns/tables.html", editor=contents)
 
 
 @router.get("/towns/{town}/merchant", dependencies=[allow(Role.MERCHANT)], include_in_schema=False)
-async def merchant_page(visit: Visiting, town: str) -> Response:
-    return _desk_page(visit, town, Role.MERCHANT)
+async def merchant_page(context: Context, town: str) -> Response:
+    return _town_page(context, town, Role.MERCHANT)
 
 
 @router.get("/towns/{town}/king", dependencies=[allow(Role.KING)], include_in_schema=False)
-async def king_page(visit: Visiting, town: str) -> Response:
-    return _desk_page(visit, town, Role.KING)
+async def king_page(context: Context, town: str) -> Response:
+    return _town_page(context, town, Role.KING)
 
 
 @router.get("/api/towns/{town}", dependencies=[allow(*_TOWNSFOLK)])
-async def town_desk(visit: Visiting, town: str) -> Json:
+async def read_town(context: Context, town: str) -> Json:
     """What the town's merchant and king see: dues, prices, offers, artefacts and the log."""
-    _require_town(visit, town)
-    return _desk(visit, town, visit.hq.state())
+    _require_town(context, town)
+    return _town_view(context, town, context.hq.state())
 
 
 @router.get(
     "/api/towns/{town}/owners", dependencies=[allow(Role.MERCHANT)], include_in_schema=False
 )
-async def owners(visit: Visiting, town: str) -> list[Json]:
+async def owners(context: Context, town: str) -> list[Json]:
     """The nation's own players by name, then an unnamed member of each nation."""
-    _require_town(visit, town)
-    setup = visit.hq.setup
+    _require_town(context, town)
+    setup = context.hq.setup
     own = [
         {"id": id, "name": player.name}
         for id, player in setup.players.items()
         if player.nation == town and not player.staff
     ]
     return own + [
-        {"id": id, "name": words.who(setup, nation.number, visit.language), "unnamed": True}
+        {"id": id, "name": words.who(setup, nation.number, context.language), "unnamed": True}
         for id, nation in setup.nations.items()
     ]
 
 
 @router.post("/api/towns/{town}/entries", dependencies=[allow(*_DUTIES)], status_code=201)
-async def enter(visit: Visiting, town: str, entry: Entry) -> Response:
+async def enter(context: Context, town: str, entry: Entry) -> Response:
     """Enters what happened in a town, or in the `realm`. A refusal is a 409 with its `rule`."""
-    _require_duty(visit, town, kinds.KIND_OF[entry.action])
+    _require_duty(context, town, kinds.KIND_OF[entry.action])
     if entry.override is not None:
-        visit.visitor.require((Role.ORGANISER,))
-    hq, language = visit.hq, visit.language
+        context.visitor.require((Role.ORGANISER,))
+    hq, language = context.hq, context.language
     try:
-        record = (made := entries.enter(hq, town, entry, visit.visitor.role, visit.key)).record
+        record = (made := entries.enter(hq, town, entry, context.visitor.role, context.key)).record
     except EnteredElsewhere as twin:
         return JSONResponse({"detail": twin.say(language), "twin": True}, 409)
     except Refused as error:
         refusal = error.refusal
         detail = words.refusal(hq.game.settings(), refusal, language)
         return JSONResponse({"detail": detail, "reason": refusal.reason, "rule": refusal.rule}, 409)
-    named = visit.visitor.sees(hq.setup.nation_id(record.player))
+    named = context.visitor.sees(hq.setup.nation_id(record.player))
     answer = {"id": made.id, "text": words.tell(hq.setup, record, language, named)}
     return JSONResponse(answer | entries.deal(hq.game, town, record)._asdict(), 201)
 
 
 @router.post("/api/towns/{town}/entries/{id}/undo", dependencies=[allow(*_DUTIES)], status_code=204)
-async def undo(visit: Visiting, town: str, id: str) -> None:
+async def undo(context: Context, town: str, id: str) -> None:
     """Takes an entry back, or a record of the town's box. It stays in the history."""
-    visit.visitor.require_nation(town)
-    happening = visit.hq.game.happening(id)
-    if not happening or visit.hq.setup.site_ids[happening.site] != town:
+    context.visitor.require_nation(town)
+    happening = context.hq.game.happening(id)
+    if not happening or context.hq.setup.site_ids[happening.site] != town:
         raise TextProblem("towns.error.no_entry", status=404)
-    _require_duty(visit, town, happening.record.kind)
-    entries.undo(visit.hq, happening, visit.visitor.role)
+    _require_duty(context, town, happening.record.kind)
+    entries.undo(context.hq, happening, context.visitor.role)
 
 
 @router.get("/api/school", dependencies=[allow(Role.MERCHANT)], include_in_schema=False)
-async def school(visit: Visiting, gold: Coins = 0, silver: Coins = 0, copper: Coins = 0) -> Json:
+async def school(context: Context, gold: Coins = 0, silver: Coins = 0, copper: Coins = 0) -> Json:
     groschen = market.worth({"gold": gold, "silver": silver, "copper": copper})
-    xp, left = market.school_exchange(visit.hq.setup.towns, groschen)
+    xp, left = market.school_exchange(context.hq.setup.towns, groschen)
     crystals = market.fewest_pieces(xp, market.CRYSTALS)
     return {"groschen": groschen, "xp": xp, "left": left, "crystals": crystals}
 
 
 @router.patch("/api/town-tables", dependencies=[allow()], include_in_schema=False)
 async def change_tables(
-    visit: Visiting, tables: Annotated[Json, Body()], were: Annotated[Json, Body()]
+    context: Context, tables: Annotated[Json, Body()], were: Annotated[Json, Body()]
 ) -> Json:
-    return editor.save(visit.hq, tables, were)
+    return editor.save(context.hq, tables, were)

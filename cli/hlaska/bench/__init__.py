@@ -1,0 +1,1 @@
+"""What `hlaska bench` measures."""

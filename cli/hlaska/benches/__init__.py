@@ -1,1 +1,0 @@
-"""One module per benchmark. Each has `register(app)`, and `hlaska bench` finds it by itself."""

@@ -1,0 +1,247 @@
+"""Writes players' cards, with a box on USB as the desk's writer.
+
+A card that is good for one player is never written for another. It is known by its UID in the
+set-up and, in case the laptop died before it could note that, by its own signature.
+"""
+
+import contextlib
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from filelock import FileLock, Timeout
+
+from hlaska.boxes import rekey
+from hlaska.boxes.console import BoxError, Console
+from hlaska.boxes.tools import Terminal, count
+from hlaska_core import card as cards
+from hlaska_core.card import BadCard, Card
+from hlaska_core.signing import Key
+from hlaska_server.hq import Hq
+from hlaska_server.setup.editing import blocking
+from hlaska_server.setup.model import Setup
+from hlaska_server.storage import old_keys
+from hlaska_server.texts import translate
+from hlaska_server.texts.problem import Problem
+
+READER_CURE = "check its cable in X3 and its two switches"
+
+_LOCK = "cards.lock"
+_WAIT_MS = 1000
+_OVERWRITE = "to use it all the same, add --overwrite"
+# Why a card was not written: the cure, for the terminal. The cause is in texts/cable.toml.
+_CURES = {
+    "bank": "take an NTAG card",
+    "phone": "take an NTAG card",
+    "classic": "it is a MIFARE Classic; take an NTAG213, 215 or 216",
+    "unsupported": "take an NTAG213, 215 or 216",
+    "torn": "lay the same card down again, and leave it until the beep",
+    "foreign": _OVERWRITE,
+    "forged": f"no box accepts it; {_OVERWRITE}",
+    "blocked": _OVERWRITE,
+    "unlisted": f"it was blocked or forged; {_OVERWRITE}",
+    "nobodys": _OVERWRITE,
+    "newer": "upgrade Hláska on this computer",
+    "other_game": "name that game's folder with --old-game",
+    "locked": "if another game wrote it, name its folder with --old-game; else throw it away",
+    "taken": "take another; to give it to someone else, block it first",
+    "changed": "the set-up changed meanwhile; lay the card down again",
+}
+
+
+class Refused(Exception):
+    def __init__(self, why: str, holder: str = "") -> None:
+        self.why = why
+        self.holder = holder
+
+
+class Tap(NamedTuple):
+    uid: bytes
+    data: bytes
+
+
+def find_player(setup: Setup, text: str) -> str:
+    """By id or by nickname."""
+    if text in setup.players:
+        return text
+    ids = [id for id, player in setup.players.items() if player.name.casefold() == text.casefold()]
+    if not ids:
+        raise Problem(f"no such player: {text}; give a nickname or an id from the set-up page")
+    if len(ids) > 1:
+        raise Problem(f"several players are called {text}; name one of {', '.join(ids)}")
+    return ids[0]
+
+
+def group_of(setup: Setup, id: str, language: str = "en") -> str:
+    nation = setup.players[id].nation
+    if nation and not setup.players[id].staff:
+        return setup.nations[nation].called(language)
+    return translate(language, "cable.staff")
+
+
+def describe(setup: Setup, id: str) -> str:
+    return f"{setup.players[id].name} ({group_of(setup, id)}, {id})"
+
+
+def block(hq: Hq, id: str) -> None:
+    """All of that player's cards, spares too: a box knows only the player and the generation."""
+    hq.change_setup(blocking(hq.setup, id, hq.setup.players[id].generation))
+
+
+def without_card(setup: Setup) -> list[str]:
+    return [id for id, player in setup.players.items() if not player.cards]
+
+
+def _read(key: Key, tap: Tap) -> Card | str:
+    try:
+        return cards.decode(key, tap.uid, tap.data)
+    except BadCard as bad:
+        return bad.why
+
+
+@contextlib.contextmanager
+def only_desk(hq: Hq) -> Iterator[None]:
+    """Two desks would call the same player next."""
+    try:
+        with FileLock(hq.folder / _LOCK, timeout=0):
+            yield
+    except Timeout:
+        raise Problem(f"`hlaska cards` is already running on {hq.folder}; use that one") from None
+
+
+class CardSession:
+    """`chosen` players get one more card each. With none, it is all who have no card."""
+
+    def __init__(self, hq: Hq, terminal: Terminal, chosen: list[str], overwrite: bool) -> None:
+        self._hq = hq
+        self._terminal = terminal
+        self._chosen = list(chosen) if chosen else None
+        self._overwrite = overwrite
+        self._begun: set[bytes] = set()  # whatever these hold now, we put it there
+        self.written = 0
+
+    def waiting(self) -> list[str]:
+        setup = self._hq.setup
+        if self._chosen is not None:
+            return [id for id in self._chosen if id in setup.players]
+        return without_card(setup)
+
+    def serve(self, console: Console) -> None:
+        self._console = console
+        try:
+            console.run("from hlaska_node.board import desk; writer = desk.Desk()")
+        except BoxError as error:
+            raise Problem(
+                f"this box cannot write cards ({error.cause}); run `hlaska flash` on it first"
+            ) from None
+        called, news = "", list[str]()
+        while waiting := self.waiting():
+            if called != waiting[0]:
+                called = waiting[0]
+                left = count(len(waiting), "card")
+                self._terminal.say(
+                    f"Tap a card for {describe(self._hq.setup, called)}; {left} to go"
+                )
+                self._show(news)
+            seen = self._wait()
+            self._hq.store.refresh()
+            if seen:
+                news, beep = self._take(called, *seen)
+                self._show(news, beep)
+
+    def _wait(self) -> tuple[str, bytes, bytes] | None:
+        try:
+            seen: tuple[str, bytes, bytes] | None = self._console.ask(f"writer.wait({_WAIT_MS})")
+        except BoxError as error:
+            if "reader" not in error.cause:
+                raise
+            raise Problem(f"the box's card reader does not answer; {READER_CURE}") from None
+        return seen
+
+    def _show(self, news: list[str], beep: str = "") -> None:
+        setup, waiting = self._hq.setup, self.waiting()
+        language, lines = setup.language, list(news)
+        title = translate(language, "cable.done")
+        if waiting:
+            title = translate(language, "cable.left", n=len(waiting))
+            name, group = setup.players[waiting[0]].name, group_of(setup, waiting[0], language)
+            lines += [f"→ {name[:24]}", group[:26]]
+        self._console.run(f"writer.show({title!r}, {lines!r}, {beep!r})")
+
+    def _take(self, called: str, kind: str, uid: bytes, data: bytes) -> tuple[list[str], str]:
+        """Returns what the box is to show, and its beep."""
+        language = self._hq.setup.language
+        try:
+            if kind != "ntag":
+                raise Refused(kind)
+            tap = Tap(uid, data)
+            id = self._holder(tap) or self._free_for(called, tap)
+            self._write(id, tap)
+        except Refused as refused:
+            holder = self._hq.setup.players.get(refused.holder)
+            name, text = holder.name if holder else "", f"cable.{refused.why}"
+            cause = translate("en", text, name=name)
+            self._terminal.say(f"  Not written. {cause}: {_CURES[refused.why]}")
+            return [translate(language, text, name=name[:16])], "no"
+        self.written += 1
+        if self._chosen and id in self._chosen:
+            self._chosen.remove(id)
+        aside = "" if id == called else ", whose card it already was"
+        self._terminal.say(f"  Written and read back for {describe(self._hq.setup, id)}{aside}")
+        return [f"✓ {self._hq.setup.players[id].name[:24]}"], "yes"
+
+    def _holder(self, tap: Tap) -> str | None:
+        """The player whose card this is, if it needs writing again. Refuses one that does not."""
+        hq, uid = self._hq, tap.uid.hex()
+        players, card = hq.setup.players, _read(hq.keys.cards, tap)
+        for id, player in players.items():
+            if uid in player.cards:
+                if tap.data == hq.card_bytes(id, tap.uid):
+                    raise Refused("taken", id)
+                return id
+        if isinstance(card, str):
+            return rekey.old_cards(hq).get(uid)
+        id = hq.setup.card_id(card.number) or ""
+        if id not in players:
+            return None
+        if card.generation > players[id].generation:  # this folder is an older copy
+            raise Refused("taken", id)
+        return id if card.generation == players[id].generation else None
+
+    def _free_for(self, called: str, tap: Tap) -> str:
+        """Refuses a card with something on it that someone might miss."""
+        hq = self._hq
+        if called not in self.waiting():
+            raise Refused("changed")
+        card = _read(hq.keys.cards, tap)
+        if card == "newer":
+            raise Refused("newer")
+        if card == "blank" or self._overwrite or tap.uid in self._begun:
+            return called
+        if isinstance(card, Card):
+            id = hq.setup.card_id(card.number) or ""
+            raise Refused("blocked", id) if id in hq.setup.players else Refused("nobodys")
+        for old in old_keys.read(hq.folder):
+            if isinstance(_read(old.key, tap), Card):
+                if old.holders:  # a key of this very game, so the card was blocked or forged
+                    raise Refused("unlisted")
+                return called
+        raise Refused(card)
+
+    def _write(self, id: str, tap: Tap) -> None:
+        hq, uid = self._hq, tap.uid
+        data, secret = hq.card_bytes(id, uid), cards.password(hq.keys.cards, uid)
+        older = [cards.password(old.key, uid)[0] for old in old_keys.read(hq.folder)]
+        outcome = self._console.ask(f"writer.write({uid!r}, {data!r}, {secret!r}, {older!r})")
+        if outcome == "torn":
+            self._begun.add(uid)
+        if outcome != "ok":
+            raise Refused(outcome)
+        self._begun.discard(uid)
+        # In one transaction, or a card blocked at HQ this very moment could be noted as good.
+        with hq.store.log.writing():
+            hq.store.refresh()
+            if id not in hq.setup.players or hq.card_bytes(id, uid) != data:
+                self._begun.add(uid)
+                raise Refused("changed")
+            held = dict.fromkeys((*hq.setup.players[id].cards, uid.hex()))
+            hq.change_setup({"players": {id: {"cards": list(held)}}})

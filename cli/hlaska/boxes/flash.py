@@ -1,0 +1,177 @@
+"""Makes a board the box of one site.
+
+The order is what makes it safe to break off and repeat. The journal is saved before anything
+changes. The identity file goes first and comes back last, and without it a box only says that it
+is not set up. So a box runs either all of its old load or all of its new one.
+"""
+
+import difflib
+from pathlib import Path
+
+from hlaska.boxes import image as images
+from hlaska.boxes import journals, tools, usb
+from hlaska.boxes.console import BoxError, Console, NoPrompt, connected, digest
+from hlaska.boxes.tools import BoxStore, Terminal, count
+from hlaska_core import identity
+from hlaska_core.identity import Identity
+from hlaska_server import firmware_build
+from hlaska_server.hq import Hq
+from hlaska_server.texts.problem import Problem
+
+MICROPYTHON = (1, 29)
+CLOCK_CURE = "check its cable in X4"
+START_S = 30.0
+
+_MPY = (6, 3)
+_FIRST_START_S = 30.0  # a new MicroPython formats its flash first
+_PACKAGES = ("/hlaska_core", "/hlaska_node")
+
+
+def _check_site(hq: Hq, site: str) -> None:
+    sites = [id for id, each in hq.setup.sites.items() if each.kind != "place"]
+    if site in sites:
+        return
+    if site in hq.setup.sites:
+        raise Problem(f"{site} is only a place on the map; make it a village or a dungeon first")
+    if close := difflib.get_close_matches(site.lower(), sites, 1):
+        raise Problem(f"no such site: {site}; did you mean {close[0]}?")
+    known = ", ".join(sites[:30]) + (", ..." if len(sites) > 30 else "")
+    raise Problem(f"no such site: {site}; this game has {known or 'none yet'}")
+
+
+def micropython_trouble(console: Console) -> tuple[bool, str]:
+    """Whether the box's MicroPython cannot run the firmware at all, and what is odd about it."""
+    found = console.micropython()
+    name = "MicroPython {}.{}".format(*found.version)
+    cure = f"run `hlaska flash` with --image and {images.WANTED}"
+    if (found.mpy & 0xFF, found.mpy >> 8 & 3) != _MPY:
+        return True, f"the box has {name}, which cannot load this firmware; {cure}"
+    if "Octal-SPIRAM" in found.machine:
+        return True, f"the box has the SPIRAM_OCT variant, which takes pins that it needs; {cure}"
+    return False, "" if found.version == MICROPYTHON else f"untested {name}; {cure}"
+
+
+def firmware_changes(console: Console) -> tuple[dict[str, bytes], list[str]]:
+    """The files that the box lacks or has otherwise, and those that it should not have."""
+    wanted = {"/" + path: data for path, data in firmware_build.compiled().items()}
+    paths = [path for package in _PACKAGES for path in console.files(package)]
+    paths += ["/main.py"] if ("main.py", False) in console.ask("names('/')") else []
+    held = console.digests([path for path in paths if path in wanted])
+    lacking = {path: data for path, data in wanted.items() if held.get(path) != digest(data)}
+    return lacking, [path for path in paths if path not in wanted]
+
+
+def _install(console: Console, terminal: Terminal) -> None:
+    lacking, stale = firmware_changes(console)
+    for path in stale:  # a .py would be loaded instead of its .mpy
+        console.remove(path)
+    # On a bare board nothing starts until main.py is there.
+    order = sorted(lacking, key=lambda path: path == "/main.py")
+    for path in terminal.track("Installing the firmware", order):
+        console.write(path, lacking[path])
+    if (lacking or stale) and any(firmware_changes(console)):
+        raise Problem("the firmware reads back wrong from the box; try another board")
+    terminal.say(
+        f"Firmware verified: {count(len(firmware_build.compiled()), 'file')}, {len(order)} new"
+    )
+
+
+def _set_clock(hq: Hq, console: Console) -> bool:
+    console.run("from hlaska_node.board import desk")
+    hq.store.refresh()
+    now = (hq.clock.now_ms() + 500) // 1000
+    try:
+        return console.ask(f"desk.set_clock({now})") in (now, now + 1)
+    except BoxError:
+        return False
+
+
+def _see_it_start(console: Console, box: int) -> None:
+    console.restart()
+    trouble = ""
+    for line in console.lines(START_S):
+        if line.endswith(f"started as {box}"):
+            return
+        if "not loaded:" in line or "Error" in line.partition(":")[0]:
+            trouble = f" ({line})"
+            break
+    raise Problem(f"the box is loaded but did not start{trouble}; run `hlaska doctor`")
+
+
+def _afterword(hq: Hq, site: str, before: Identity | None, terminal: Terminal) -> None:
+    """What this load means for other boxes."""
+    setup, by_site = hq.setup, hq.fleet.by_site()
+    for old in hq.fleet.unread(by_site[setup.sites[site].number]):
+        terminal.say(
+            f"Box {old.box:08x} served this site before and may hold records that HQ lacks: "
+            "take it out of play and run `hlaska sync` on it"
+        )
+    if before and before.site != site:
+        served = by_site.get(identity.site_number(before.box))
+        if served and served[-1].box == before.box:
+            terminal.say(f"This was the box of {before.name}, which now has none")
+    if hq.run.rehearsal:
+        terminal.say("A rehearsal is on, so flash this box again for the real game")
+
+
+def _write_image(
+    hq: Hq, port: str, image: Path, store: BoxStore, terminal: Terminal
+) -> tuple[journals.Files, Identity | None]:
+    """Returns the journal files that HQ could not use, and who the box was."""
+    before = None
+    try:
+        with connected(port) as console:
+            files = journals.fetch(hq, console, store, terminal)
+            unused = journals.take(hq, files, store, terminal)
+            if before := journals.identity_of(console, store):
+                # It restarts before esptool gets it, and must not record anything more.
+                console.remove(store.path(identity.FILE))
+    except NoPrompt:
+        terminal.say("No MicroPython answers. Looking for an old journal on the chip")
+        unused = journals.take(hq, images.rescue(hq, port, store, terminal), store, terminal)
+    terminal.say(f"Erasing the chip and writing {image.name}")
+    images.write(port, image)
+    return unused, before
+
+
+def flash(
+    hq: Hq, site: str, port: str, image: Path | None, store: BoxStore, terminal: Terminal
+) -> None:
+    _check_site(hq, site)
+    tools.require(*(() if image else ("mpremote", "mpy_cross")))
+    if image:
+        images.check(image)
+    port = usb.find_port(port)
+    terminal.say("Compiling the firmware")
+    firmware_build.compiled()
+    terminal.say(f"Connecting to {port}")
+    unused, before = _write_image(hq, port, image, store, terminal) if image else ({}, None)
+    with connected(port, _FIRST_START_S if image else None) as console:
+        journals.take(hq, journals.fetch(hq, console, store, terminal), store, terminal)
+        for name in terminal.track("Putting other games' journals back", list(unused)):
+            console.write(store.path(name), unused[name])
+        fatal, trouble = micropython_trouble(console)
+        if fatal:
+            raise Problem(trouble)
+        if trouble:
+            terminal.say(f"Warning: {trouble}")
+        before = before or journals.identity_of(console, store)
+        held = console.files(store.folder)
+        for name in (identity.FILE, identity.LOAD_FILE, store.table_file):
+            if store.path(name) in held:
+                console.remove(store.path(name))
+        if before and before.box in hq.game.journals:
+            hq.fleet.retire(before.box)
+        _install(console, terminal)
+        clock_set = _set_clock(hq, console)
+        if clock_set:
+            terminal.say(f"Clock set to {hq.setup.iso(hq.now())}")
+        load = hq.provision(site)
+        for name, data in load.files.items():
+            console.write(store.path(name), data)
+        terminal.say("Settings, keys and the site's state verified")
+        _see_it_start(console, load.box)
+    terminal.say(f"Box {load.box:08x} has started as {hq.setup.sites[site].name}")
+    _afterword(hq, site, before, terminal)
+    if not clock_set:
+        raise Problem(f"the box works, but its clock chip does not; {CLOCK_CURE} and flash again")

@@ -1,0 +1,103 @@
+"""Puts MicroPython on a board with esptool, which erases the whole chip."""
+
+import gzip
+import struct
+import tempfile
+from pathlib import Path
+
+from hlaska.boxes import journals
+from hlaska.boxes.console import digest
+from hlaska.boxes.tools import BoxStore, Terminal
+from hlaska_server.hq import Hq
+from hlaska_server.texts.problem import Problem
+
+WANTED = "the standard ESP32_GENERIC_S3 .bin of MicroPython 1.29"
+
+_CHIP = "esp32s3"
+_BAUD = 460_800
+_APPLICATION_AT = 0x10000
+_FILES_AT = 0x200000
+_FILES_BYTES = 0x600000
+_BLOCK_BYTES = 4096
+
+
+def check(image: Path) -> None:
+    """A wrong or half-downloaded file must be caught before the chip is erased."""
+    from esptool import FatalError
+    from esptool.bin_image import LoadFirmwareImage
+
+    def refuse(why: str) -> Problem:
+        return Problem(f"{image} {why}; download {WANTED}")
+
+    try:
+        with image.open("rb") as file:
+            data = file.read(_FILES_AT + 1)
+    except OSError as error:
+        raise Problem(f"cannot read {image}: {error.strerror}") from None
+    if data[:1] != b"\xe9":
+        raise refuse("is not an ESP32 image")
+    if b"MicroPython" not in data or len(data) > _FILES_AT:
+        raise refuse("is not MicroPython")
+    for start in (0, _APPLICATION_AT):  # the bootloader, then MicroPython itself
+        try:
+            part = LoadFirmwareImage(_CHIP, data[start:])
+        except (FatalError, RuntimeError, struct.error, TypeError):
+            raise refuse("is incomplete") from None
+        if part.chip_id != part.ROM_LOADER.IMAGE_CHIP_ID:
+            raise refuse("is for another chip than the ESP32-S3")
+        if part.append_digest and part.stored_digest != part.calc_digest:
+            raise refuse("is damaged")
+    if b"Octal-SPIRAM" in data:
+        raise refuse("is the SPIRAM_OCT variant, which takes pins that the box needs")
+
+
+def _esptool(port: str, *command: str) -> None:
+    import esptool
+
+    try:
+        esptool.main(["--chip", _CHIP, "--port", port, "--baud", str(_BAUD), *command])
+    except (esptool.FatalError, OSError, StopIteration, SystemExit) as error:
+        cause = (str(error).strip() or "the chip stopped answering").splitlines()[0].rstrip(".")
+        raise Problem(
+            f"esptool failed on {port} ({cause}); hold PRG, press RST, let go of both and "
+            "run this again"
+        ) from None
+
+
+def _read_files_area(port: str, size: int) -> bytes:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "flash.bin")
+        _esptool(port, "read-flash", hex(_FILES_AT), hex(size), str(path))
+        return path.read_bytes()
+
+
+def rescue(hq: Hq, port: str, store: BoxStore, terminal: Terminal) -> journals.Files:
+    """The journal files of a board whose MicroPython does not answer, read from the chip itself."""
+    from littlefs import LittleFS, LittleFSError, UserContext
+
+    # littlefs signs its first two blocks. A new board has nothing there.
+    if b"littlefs" not in _read_files_area(port, 2 * _BLOCK_BYTES):
+        return {}
+    terminal.say("This board has files on it. Reading its whole flash, which takes some minutes")
+    area = _read_files_area(port, _FILES_BYTES)
+    name = f"flash-{digest(area)[:8]}.bin.gz"
+    journals.keep(hq, name, gzip.compress(area, 1, mtime=0))
+    files = {}
+    try:
+        context = UserContext(buffer=bytearray(area))
+        littlefs = LittleFS(context, mount=False, block_size=_BLOCK_BYTES, block_count=0)
+        littlefs.mount()
+        has_store = store.folder.strip("/") in littlefs.listdir("/")
+        for each in littlefs.listdir(store.folder) if has_store else []:
+            if each.startswith(journals.PREFIX):
+                with littlefs.open(store.path(each), "rb") as file:
+                    files[each] = file.read()
+                journals.keep(hq, each, files[each])
+    except (LittleFSError, OSError, ValueError):
+        terminal.say(f"Its files are damaged. The whole flash is in {journals.copy_path(hq, name)}")
+    return files
+
+
+def write(port: str, image: Path) -> None:
+    """esptool verifies what it wrote, and restarts the board."""
+    _esptool(port, "write-flash", "--erase-all", "0", str(image.resolve()))

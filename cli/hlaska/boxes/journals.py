@@ -1,0 +1,128 @@
+"""Takes a box's journals into HQ, and keeps their files, byte for byte, in the game folder."""
+
+import re
+from pathlib import Path
+from types import SimpleNamespace
+
+from hlaska.boxes.console import BoxError, Console, digest
+from hlaska.boxes.tools import BoxStore, Terminal, count
+from hlaska_core import identity, records
+from hlaska_core.identity import Identity
+from hlaska_server import whole_file
+from hlaska_server.hq import Hq
+from hlaska_server.storage.log import CannotStore
+from hlaska_server.texts.problem import Problem
+
+FOLDER = "journals"
+PREFIX = "journal-"
+
+_NAME = re.compile(PREFIX + r"[0-9a-f]{8}-[0-9]{6}")
+# Each number that a journal skips counts as a damaged record, and HQ's log would keep them all.
+_MOST_DAMAGED = 20_000
+
+Files = dict[str, bytes]
+
+
+def copy_path(hq: Hq, name: str) -> Path:
+    """The name comes from a box, which may have been in anyone's hands."""
+    return hq.folder / FOLDER / re.sub(r"[^A-Za-z0-9.-]", "_", name)[:100]
+
+
+def _copy_of(hq: Hq, name: str) -> bytes | None:
+    try:
+        return copy_path(hq, name).read_bytes()
+    except OSError:
+        return None
+
+
+def keep(hq: Hq, name: str, data: bytes) -> None:
+    """On the disk when this returns. An earlier copy is replaced only by one that continues it."""
+    path, earlier = copy_path(hq, name), _copy_of(hq, name)
+    if earlier == data:
+        return
+    try:
+        path.parent.mkdir(exist_ok=True)
+        if earlier and not data.startswith(earlier):
+            path.replace(path.with_name(f"earlier-{digest(earlier)[:8]}-{path.name}"))
+        whole_file.write(path, data)
+    except OSError as error:
+        raise Problem(
+            f"cannot save the box's journal in {path.parent} ({error.strerror}), "
+            "so the box is left as it was; make room there and run this again"
+        ) from None
+
+
+def fetch(hq: Hq, console: Console, store: BoxStore, terminal: Terminal) -> Files:
+    """Every journal file on the box. One that the folder has already stays off the cable."""
+    files = {}
+    try:
+        paths = [
+            path for path in console.files(store.folder) if path.startswith(store.path(PREFIX))
+        ]
+        for path in terminal.track("Reading the journal", paths):
+            name = path.removeprefix(store.path(""))
+            copy = _copy_of(hq, name)
+            current = copy is not None and digest(copy) == console.digests([path])[path]
+            files[name] = copy if copy is not None and current else console.read(path)
+            keep(hq, name, files[name])
+    except BoxError as error:
+        raise Problem(
+            f"the box cannot read its journal ({error.cause}), so it is left as it was; switch it "
+            "off and on and try again, or put it aside and flash a spare"
+        ) from None
+    return files
+
+
+def take(hq: Hq, files: Files, store: BoxStore, terminal: Terminal) -> Files:
+    """Gives HQ the records that it lacks. Returns the files that this game cannot use."""
+    names = [name for name in files if _NAME.fullmatch(name)]
+    journals = store.read_journals(SimpleNamespace(names=lambda: names, read=files.get))
+    unused = dict(files)
+    for box, journal in journals.items():
+        damaged = sum(record.kind == records.DAMAGED for record in journal)
+        if damaged > _MOST_DAMAGED:
+            terminal.say(f"Not taken: the numbers in the journal of box {box:08x} make no sense")
+            continue
+        try:
+            new = hq.take_journal(box, journal)
+        except CannotStore:
+            raise
+        except Problem as problem:
+            terminal.say(f"Not taken: {problem}")
+            continue
+        for name in names:
+            if name.startswith(f"{PREFIX}{box:08x}-"):
+                del unused[name]
+        site = hq.setup.site_ids.get(identity.site_number(box), "")
+        place = hq.setup.sites[site].name if site in hq.setup.sites else "A removed site"
+        line = f"{place} (box {box:08x}): {count(len(journal), 'record')}, {new} new to HQ"
+        if damaged:
+            line += f"; up to {damaged} unreadable, so check its history against the paper log"
+        if (run := hq.store.log.run_of(box)) and run != hq.run.id:
+            line += "; kept apart, under " + (
+                "a rehearsal" if hq.store.runs()[run].rehearsal else "the real game"
+            )
+        terminal.say(line)
+    if unused:
+        where = hq.folder / FOLDER
+        terminal.say(f"Copied {count(len(unused), 'file')} that this game cannot use to {where}")
+    return unused
+
+
+def identity_of(console: Console, store: BoxStore) -> Identity | None:
+    """None for a box that is not set up, as the box itself would judge."""
+    try:
+        return Identity(console.read(store.path(identity.FILE)))
+    except (BoxError, ValueError, KeyError, TypeError):
+        return None
+
+
+def sync(hq: Hq, console: Console, store: BoxStore, terminal: Terminal) -> None:
+    """Changes nothing on the box."""
+    files = fetch(hq, console, store, terminal)
+    if not files:
+        terminal.say("This box has no journal")
+    elif take(hq, files, store, terminal) == files:
+        raise Problem(
+            f"this box holds nothing that the game in {hq.folder} can use; is it another game's?"
+        )

@@ -1,0 +1,43 @@
+"""New keys for a game whose box was stolen, and the work that follows from them."""
+
+from hlaska_server.hq import Hq
+from hlaska_server.storage import old_keys
+from hlaska_server.storage.log import RECORD
+from hlaska_server.storage.old_keys import OldKey
+from hlaska_server.storage.store import REKEYED
+
+
+def rekey(hq: Hq) -> None:
+    """In this order, so that if it breaks off it can only be repeated, with nothing lost."""
+    hq.store.refresh()
+    players = hq.setup.players
+    holders = {uid: (p.number, p.generation) for p in players.values() for uid in p.cards}
+    old_keys.add(hq.folder, [OldKey(hq.keys.cards.secret.hex(), holders)])
+    hq.change_setup({"players": {id: {"cards": []} for id, p in players.items() if p.cards}})
+    hq.rekey()
+
+
+def sites_with_old_keys(hq: Hq) -> list[str]:
+    """Those that have a box, but none loaded since the last rekey."""
+    log = hq.store.log
+    rekeys = log.shared(REKEYED)
+    if not rekeys:
+        return []
+    since = log.rows(hq.run.id, rekeys[-1].id)
+    loaded = {row.box for row in since if row.kind == RECORD and row.seq == 1}
+    return [
+        hq.setup.site_ids[site]
+        for site, journals in sorted(hq.fleet.by_site().items())
+        if not any(journal.box in loaded for journal in journals)
+    ]
+
+
+def old_cards(hq: Hq) -> dict[str, str]:
+    """By UID, the players whose cards were good until a rekey and are not yet written again."""
+    players = hq.setup.players
+    ids = {(player.number, player.generation): id for id, player in players.items()}
+    held: dict[str, tuple[int, int]] = {}
+    for old in reversed(old_keys.read(hq.folder)):
+        held |= old.holders
+    written = {uid for player in players.values() for uid in player.cards}
+    return {uid: ids[who] for uid, who in held.items() if who in ids and uid not in written}

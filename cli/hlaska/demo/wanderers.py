@@ -1,0 +1,46 @@
+"""Players who need no script: they look at HQ's state and think of something to do."""
+
+import random
+from collections.abc import Iterator
+from typing import Any
+
+from hlaska_server.setup.model import Setup
+
+_MOST_SIEGES = 3
+_PARTY = 3  # inside one dungeon
+
+State = dict[str, Any]
+
+
+def _ideas(state: State, setup: Setup, rng: random.Random) -> Iterator[tuple[float, str]]:
+    """Each with its weight."""
+    heroes = {id: player for id, player in setup.players.items() if not player.staff}
+    sieges = sum(bool(village["siege"]) for village in state["villages"].values())
+    for site, village in state["villages"].items():
+        own = [id for id, hero in heroes.items() if hero.nation == village["nation"]]
+        foes = [id for id, hero in heroes.items() if hero.nation != village["nation"] and hero.pvp]
+        if not village["nation"]:
+            yield 0.2, f"found {site} {rng.choice(list(heroes))}"
+        elif village["siege"]:
+            if village["siege"]["battle_at"] <= state["now"]:
+                yield 20, f"battle {site} {rng.choice(['captured', 'held', 'held', 'militia'])}"
+        elif state["pvp"] and sieges < _MOST_SIEGES and foes:
+            yield 0.1, f"siege {site} {rng.choice(foes)}"
+        if own and village["due"]:
+            yield 0.7, f"payout {site} {rng.choice(own)}"
+        if own and not village["buildings"]:
+            yield 0.05, f"build {site} farm {rng.choice(own)}"
+    for site, dungeon in state["dungeons"].items():
+        if len(dungeon["inside"]) < _PARTY:
+            yield 1, f"enter {site} {rng.choice(list(heroes))}"
+        for hero in dungeon["inside"][:1]:
+            if hero in heroes:
+                yield 1, f"{rng.choice(['pass', 'pass', 'caught'])} {site} {hero}"
+
+
+def next_step(state: State, setup: Setup, rng: random.Random) -> str | None:
+    """A step that should go through, as far as HQ knows; None outside play."""
+    if state["period"] is None or all(player.staff for player in setup.players.values()):
+        return None
+    ideas = list(_ideas(state, setup, rng))
+    return rng.choices(ideas, [weight for weight, _ in ideas])[0][1] if ideas else None

@@ -1,0 +1,1 @@
+"""`hlaska plan`: which sites will reach HQ by radio."""

@@ -1,0 +1,1 @@
+"""The box's end of the radio link."""

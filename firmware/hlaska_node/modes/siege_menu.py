@@ -1,0 +1,35 @@
+"""Moving a village's battle, or calling its siege off."""
+
+from hlaska_core import schedule, sieges
+from hlaska_core.refusals import Refusal
+from hlaska_node.modes.village import battle_time, village_of
+from hlaska_node.screens.pages import Menu, refuse
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hlaska_node.modes.village import Keeper
+    from hlaska_node.screens.pages import Item, Outcome
+
+_MOVES_MINUTES = (5, 15, 30, -5, -15)
+
+
+def show(keeper: "Keeper", now_ms: int) -> None:
+    box = keeper.box
+    if not village_of(box).attacker:
+        refuse(box, now_ms, Refusal("no_siege"))
+        return
+
+    def shift(minutes: int) -> "Item":
+        def rule(at: int) -> "Outcome":
+            start = max(battle_time(box, at), schedule.whole_minute_from(at))
+            return sieges.move(village_of(box), at, max(at, start + minutes * 60))
+
+        return f"{minutes:+d} min", lambda now_ms: keeper.offer(now_ms, rule)
+
+    def cancel(at: int) -> "Outcome":
+        return sieges.cancel(box.ledger.settings, village_of(box), at)
+
+    items = {str(index + 1): shift(minutes) for index, minutes in enumerate(_MOVES_MINUTES)}
+    items["6"] = (box.say("Zrušit", "Cancel"), lambda now_ms: keeper.offer(now_ms, cancel))
+    title = box.say("Bitva: ", "Battle: ") + box.clock_text(battle_time(box, box.now(now_ms)))
+    box.show(now_ms, Menu(box, title, items))

@@ -1,0 +1,1 @@
+"""The pages that every mode shares, and how a page is drawn."""

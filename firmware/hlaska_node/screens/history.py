@@ -1,0 +1,45 @@
+"""The last actions, newest first."""
+
+from hlaska_node.screens import words
+from hlaska_node.screens.pages import Page
+from hlaska_node.screens.screen import Screen
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hlaska_node.box import Box
+
+_ROWS = 3
+
+
+class History(Page):
+    def __init__(self, box: "Box") -> None:
+        super().__init__(box)
+        self._skip = 0
+
+    def key(self, now_ms: int, key: str) -> None:
+        if key == "ok" and self._skip + _ROWS < len(self.box.ledger.history):
+            self._skip += _ROWS
+        elif key in ("ok", "back"):
+            self.box.go_home(now_ms)
+
+    def screen(self, now_ms: int) -> Screen:
+        box, history = self.box, self.box.ledger.history
+        newest_first = [
+            history[-1 - back][1]
+            for back in range(self._skip, min(self._skip + _ROWS, len(history)))
+        ]
+        lines = [
+            f"{box.clock_text(record.at)} {words.action(box, record)[1]}"
+            + (f" #{record.player >> 3}" if record.player >> 3 else "")
+            for record in newest_first
+        ]
+        return Screen(
+            box.say("Historie", "History"),
+            lines or [box.say("Zatím nic", "Nothing yet")],
+            footer=box.say("OK = starší", "OK = older"),
+            tag="history",
+        )
+
+
+def open(box: "Box", now_ms: int, staff: int) -> Page:
+    return History(box)

@@ -1,0 +1,32 @@
+"""BACK after a staff card takes back the last action."""
+
+from hlaska_core import records
+from hlaska_core.records import Record
+from hlaska_node.screens import words
+from hlaska_node.screens.pages import Offer
+from hlaska_node.screens.screen import Screen
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hlaska_node.box import Box
+
+
+class Undo(Offer):
+    def __init__(self, box: "Box", staff: int) -> None:
+        super().__init__(box, staff, box.ledger.undo)
+        self._undone: list[Record] = []
+
+    def ask(self, now_ms: int) -> bool:
+        self._undone = self.box.ledger.last_action()
+        return super().ask(now_ms)
+
+    def picture(self, done: bool) -> Screen:
+        box, record = self.box, self._undone[0]
+        title = box.say("Vráceno: ", "Undone: ") if done else box.say("Vrátit: ", "Undo: ")
+        lines = [box.clock_text(record.at) + " " + words.who(box, record.player)]
+        goods = words.goods(self._undone)
+        if goods and record.kind in (records.SIEGE, records.ENTER):
+            lines.append(box.say("Vrať hráči", "Hand it back"))
+        elif goods:
+            lines.append(box.say("Vezmi zpět", "Take it back"))
+        return Screen(title + words.action(box, record)[1], lines, "undo", goods=goods)

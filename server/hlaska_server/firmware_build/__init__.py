@@ -1,0 +1,64 @@
+"""The firmware as it goes on a box: `main.py` as source, the pictures, and all else compiled."""
+
+import functools
+import importlib.util
+import subprocess
+import tempfile
+from pathlib import Path
+
+from hlaska_server.firmware_build.compact import compact
+from hlaska_server.texts.problem import Problem
+
+# What is called from outside the firmware: at the start, and through the cable.
+ENTRIES = ("main", "hlaska_node.board.desk")
+ART = "hlaska_node/screens/art.bin"
+
+
+def sources() -> dict[str, Path]:
+    """Every source file, by its path on the box."""
+    specs = map(importlib.util.find_spec, ("hlaska_core", "hlaska_node"))
+    packages = [Path(spec.origin).parent for spec in specs if spec and spec.origin]
+    # A wheel has no place for a top-level main.py, so it carries it inside the package.
+    packed = packages[1] / "main.py.txt"
+    found = {"main.py": packed if packed.exists() else packages[1].parent / "main.py"}
+    for package in packages:
+        for path in sorted(package.rglob("*.py")):
+            found[path.relative_to(package.parent).as_posix()] = path
+    return found
+
+
+def art() -> bytes:
+    return sources()["hlaska_node/screens/art.py"].with_suffix(".bin").read_bytes()
+
+
+def module_name(path: str) -> str:
+    return path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+
+
+def compile_module(source: str, name: str) -> bytes:
+    try:
+        import mpy_cross
+    except ImportError:
+        raise Problem("mpy-cross is missing: install hlaska[boxes]") from None
+    with tempfile.TemporaryDirectory() as folder:
+        text, output = Path(folder, "module.py"), Path(folder, "module.mpy")
+        text.write_text(source, "utf-8")
+        # -O3 leaves out line numbers and asserts.
+        options = ["-O3", "-s", name, "-o", str(output), str(text)]
+        compiler = mpy_cross.run(*options, stderr=subprocess.PIPE, encoding="utf-8")
+        complaint = compiler.communicate()[1]
+        if compiler.returncode:
+            raise Problem(f"{name} does not compile: {' '.join(complaint.split())}")
+        return output.read_bytes()
+
+
+@functools.cache
+def compiled() -> dict[str, bytes]:
+    """What to put on the box's flash, by path. Compiled modules spare its heap the compiler."""
+    texts = {path: source.read_text("utf-8") for path, source in sources().items()}
+    small = compact({module_name(path): text for path, text in texts.items()}, ENTRIES)
+    files = {"main.py": texts.pop("main.py").encode(), ART: art()}
+    for path in texts:
+        name = module_name(path)
+        files[path.removesuffix(".py") + ".mpy"] = compile_module(small[name], name)
+    return files

@@ -1,0 +1,76 @@
+"""What a box is loaded with by cable."""
+
+import json
+from typing import NamedTuple
+
+from hlaska_core import changes, identity, records
+from hlaska_core.bulletin import short_id
+from hlaska_core.records import Record
+from hlaska_server.link import box_changes
+from hlaska_server.link.contact import Contact
+from hlaska_server.link.fleet import Fleet
+from hlaska_server.storage.store import GameStore
+from hlaska_server.texts.problem import Problem
+
+
+class Load(NamedTuple):
+    box: int
+    files: dict[str, bytes]  # for the box's store, to be written in this order
+
+
+def _new_id(store: GameStore, site: int) -> int:
+    """Random, so that even an HQ that has lost its log gives no id out twice."""
+    taken = {short_id(box) for box in store.game.journals}
+    while True:
+        box = store.random_number(3) << 8 | site
+        if short_id(box) not in taken and store.log.run_of(box) is None:
+            return box
+
+
+def _identity(store: GameStore, site_id: str, box: int) -> bytes:
+    setup, keys = store.game.setup, store.keys
+    site, language = setup.sites[site_id], setup.language
+    data = {
+        "format": identity.FORMAT,
+        "box": box,
+        "run": store.run.id,
+        "site": site_id,
+        "kind": site.kind,
+        "name": site.called(language),
+        "language": language,
+        "region": setup.radio.region,
+        "preset": setup.radio.preset,
+        "channel": keys.channel[0],
+        "channel_key": keys.channel[1].hex(),
+        "card_key": keys.cards.secret.hex(),
+        "bulletin_key": keys.bulletins.secret.hex(),
+        "box_key": keys.box(box).secret.hex(),
+        "nations": [[n.number, n.called(language), n.emblem] for n in setup.nations.values()],
+        "villages": [
+            [s.number, s.called(language)] for s in setup.sites.values() if s.kind == "village"
+        ],
+    }
+    return json.dumps(data, ensure_ascii=False, separators=(",", ":")).encode()
+
+
+def provision(store: GameStore, fleet: Fleet, site_id: str) -> Load:
+    """A new box for the site. Its journal starts with all that it was given, and HQ stores that."""
+    with store.writing():
+        game, now = store.game, store.clock.now()
+        site = game.site_number(site_id)
+        if not site:
+            raise Problem(f"{site_id} has no box")
+        box, number = _new_id(store, site), store.next_change_number()
+        load = [Record(records.LOADED, now, 0, 0, (store.run.id, store.run.epoch, number))]
+        load += [
+            changes.record_of(change, number, now)
+            for change in box_changes.everything(game, site, 0)
+        ]
+        for seq, record in enumerate(load, 1):
+            store.log.append_record(store.run.id, now, box, seq, record)
+        fleet.save(box, Contact(epoch=store.run.epoch, head=len(load)))
+    files = {
+        identity.LOAD_FILE: records.encode(load),
+        identity.FILE: _identity(store, site_id, box),
+    }
+    return Load(box, files)

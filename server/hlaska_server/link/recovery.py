@@ -1,0 +1,101 @@
+"""After a restore, the boxes may know of corrections and settings that HQ has lost."""
+
+from typing import Any
+
+from hlaska_core import changes
+from hlaska_core.ledger import Ledger
+from hlaska_core.records import RESOURCES, Record
+from hlaska_core.settings import NAMES, pairs
+from hlaska_server.game import game
+from hlaska_server.game.journal import JournalCopy
+from hlaska_server.game.judges import ADOPTED
+from hlaska_server.link.box_changes import Change, would_undo
+from hlaska_server.link.fleet import Fleet
+from hlaska_server.setup import patches, timetable
+from hlaska_server.setup.model import Radio, Setup
+from hlaska_server.setup.rules import Rules
+from hlaska_server.storage.store import GameStore
+
+_TIMETABLE = ("days", "periods", "pvp_from", "threat")
+
+
+def _days(setup: Setup, ledger: Ledger) -> list[dict[str, Any]]:
+    def clock(at: int) -> str:
+        return (setup.iso(at) or "")[11:19]
+
+    held = ledger.settings
+    return [
+        {
+            "date": (setup.iso(start) or "")[:10],
+            "start": clock(start),
+            "end": clock(end),
+            "periods": [clock(at) for at in held.periods if start <= at < end],
+            "pvp_from": clock(pvp_from),
+            "threat": [(clock(at), bonus) for at, bonus in pairs(held.threat) if start <= at < end],
+        }
+        for (start, end), pvp_from in zip(pairs(held.days), held.pvp_from, strict=False)
+    ]
+
+
+def _adopt_setting(
+    setup: Setup, journal: JournalCopy, name: str, patch: dict[str, Any], controls: dict[str, Any]
+) -> None:
+    value = getattr(journal.ledger.settings, name)
+    own = {"resource": "resource", "village_yield": "yield", "relay": "relay"}
+    if name in own:
+        site = patch.setdefault("sites", {}).setdefault(setup.site_ids[journal.site], {})
+        site[own[name]] = RESOURCES[value] if name == "resource" else value
+    elif name in timetable.Controls.model_fields:
+        controls[name] = pairs(value) if name == "pauses" else value
+    elif name in _TIMETABLE:
+        patch["days"] = _days(setup, journal.ledger)
+    elif name in Rules.model_fields:
+        patch.setdefault("rules", {})[name] = value
+    elif name in Radio.model_fields:
+        patch.setdefault("radio", {})[name] = value
+
+
+def _adopt_state(store: GameStore, journal: JournalCopy, change: Change, by: str) -> None:
+    if journal.site_kind == "dungeon":
+        hero = getattr(journal.ledger.state, "heroes", {}).get(change[2], (0, 0))
+        record = Record(ADOPTED, store.clock.now(), change[2], 0, (change[2], *hero))
+    elif journal.corrected:
+        # Dated when the box was told, so that it explains what the box did afterwards.
+        at, values = journal.corrected
+        record = Record(ADOPTED, min(at, store.clock.now()), 0, 0, values)
+    else:
+        return
+    note = {"by": by, "reason": "", "override": True}
+    store.append(game.ENTRY, {"site": journal.site, "record": record.ints()} | note)
+
+
+def confirm(store: GameStore, fleet: Fleet, keep_boxes: bool, by: str) -> None:
+    """Ends the restore. HQ first takes over what the boxes were told, or else overrules it."""
+    with store.writing():
+        restored, setup, now = store.run.restored, store.game.setup, store.clock.now()
+        if not restored:
+            return
+        patch: dict[str, Any] = {}
+        controls: dict[str, Any] = {}
+        serving = [journals[-1] for journals in fleet.by_site().values()] if keep_boxes else []
+        # Where boxes disagree, the one that was told last wins.
+        for journal in sorted(serving, key=lambda journal: journal.ledger.change_number):
+            for change in fleet.lacking(journal, now):
+                if not would_undo(store.game, journal, change, restored):
+                    continue
+                if change[0] == changes.SETTING:
+                    _adopt_setting(setup, journal, NAMES[change[1]], patch, controls)
+                elif change[0] == changes.STATE:
+                    _adopt_state(store, journal, change, by)
+                elif (
+                    change[0] == changes.BLOCK and (id := setup.card_id(change[1])) in setup.players
+                ):
+                    generation = max(change[2], journal.ledger.blocked.get(change[1], 0))
+                    patch.setdefault("players", {})[id] = {"generation": generation}
+        if patch:
+            patches.validated(patches.applied(store.game.document, patch))
+            store.append(game.SETUP, patch, shared=True)
+        if controls:
+            timetable.Controls.model_validate(controls)
+            store.append(game.CONTROLS, controls)
+        store.set_run(store.run._replace(restored=None))

@@ -1,0 +1,66 @@
+"""Edits the days: as typed into a form, or moved along because the bus is late."""
+
+import datetime
+import re
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from hlaska_server.setup.model import LAST_DATE, Day, Setup
+from hlaska_server.texts import TextProblem
+
+_TIME = r"([01]?\d|2[0-3])(?:[:.]([0-5]\d))?"
+
+
+class DayForm(BaseModel):
+    date: datetime.date = Field(le=LAST_DATE)  # the other days are added to it
+    start: datetime.time
+    end: datetime.time
+    pvp_from: datetime.time | None = None
+    periods: str | None = None  # "9:00, 11:00"
+    threat: str | None = None  # "9:00 +0, 12:00 +2"
+
+
+def saving(setup: Setup, index: int, form: DayForm) -> dict[str, Any]:
+    """An index past the last day adds one. The first day's date takes the others along."""
+    days = starting_on(setup.days, form.date if index == 0 else setup.days[0].date)
+    periods = [time for time, _ in _listed(form.periods, _TIME + "()")]
+    threat = [(time, int(bonus)) for time, bonus in _listed(form.threat, _TIME + r" ?\+ ?(\d\d?)")]
+    days[index : index + 1] = [form.model_dump() | {"periods": periods or None, "threat": threat}]
+    return {"days": days}
+
+
+def _listed(text: str | None, pattern: str) -> list[tuple[datetime.time, str]]:
+    items = []
+    for item in filter(None, map(str.strip, re.split("[,;]", text or ""))):
+        if not (found := re.fullmatch(pattern, item)):
+            raise TextProblem("setup.days.unreadable", text=item)
+        items.append((datetime.time(int(found[1]), int(found[2] or 0)), found[3]))
+    return items
+
+
+def shift(setup: Setup, index: int, minutes: int, end_too: bool) -> dict[str, Any]:
+    """Periods, PvP and threat phases keep their distance from the start."""
+    day = setup.days[index]
+
+    def later(time: datetime.time) -> datetime.time:
+        moved = datetime.datetime.combine(day.date, time) + datetime.timedelta(minutes=minutes)
+        if moved.date() != day.date:
+            raise TextProblem("setup.days.past_midnight")
+        return moved.time()
+
+    end = later(day.end) if end_too else day.end
+    moved = {
+        "start": later(day.start),
+        "end": end,
+        "periods": day.periods and [later(t) for t in day.periods if later(t) < end],
+        "pvp_from": day.pvp_from and later(day.pvp_from),
+        "threat": [(later(time), bonus) for time, bonus in day.threat],
+    }
+    days = [each.model_dump() for each in setup.days]
+    days[index] |= moved
+    return {"days": days}
+
+
+def starting_on(days: tuple[Day, ...], first: datetime.date) -> list[dict[str, Any]]:
+    return [day.model_dump() | {"date": first + (day.date - days[0].date)} for day in days]

@@ -1,0 +1,80 @@
+"""GeoJSON, OvcinaHra's map data, and plain lists of objects with a name and a position."""
+
+import json
+import re
+from typing import Any
+
+from hlaska_server.setup.imports import limits
+from hlaska_server.setup.imports.markup import Facts, note_shapes
+from hlaska_server.setup.imports.messages import BadInput, Words, row
+from hlaska_server.setup.imports.spreadsheet import cell_text
+from hlaska_server.setup.imports.text import tidy
+
+# What hand editing leaves behind. Strings match first, so that their insides are spared.
+_SLIPS = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|//[^\n]*|,(?=\s*+[\]}])')
+# In the order of OvcinaHra's LocationKind, for when kinds come as numbers.
+_KINDS = ("Town", "Village", "Magical", "Hobbit", "Wilderness", "Dungeon", "PointOfInterest")
+
+
+def points(text: str, notes: list[Words]) -> list[Facts]:
+    items = _items(_parse(text))
+    limits.check_rows(len(items))
+    found = [facts for item in items if isinstance(item, dict) for facts in _facts(item)]
+    limits.check_rows(len(found))
+    if not found:
+        raise BadInput(
+            "the JSON holds no points: expected GeoJSON points or OvcinaHra's “Locations”",
+            "JSON neobsahuje žádné body: čekáme body GeoJSON nebo „Locations“ z OvcinaHra",
+        )
+    note_shapes(max(0, len(items) - len(found)), notes)
+    return found
+
+
+def _parse(text: str) -> Any:
+    cause = Words("the JSON is damaged or cut short", "JSON je poškozený nebo neúplný")
+    try:
+        try:
+            return json.loads(text, strict=False)
+        except json.JSONDecodeError:
+            return json.loads(_SLIPS.sub(lambda found: found[1] or "", text), strict=False)
+    except json.JSONDecodeError as error:
+        raise BadInput(*cause.at(row(error.lineno))) from None
+    except (RecursionError, ValueError):
+        raise BadInput(*cause) from None
+
+
+def _items(document: Any) -> list[Any]:
+    if isinstance(document, dict):
+        for key, value in document.items():
+            if key.lower() in ("features", "locations", "sites") and isinstance(value, list):
+                return value
+        return [document] if "type" in document else []
+    return document if isinstance(document, list) else []
+
+
+def _facts(item: dict[str, Any]) -> list[Facts]:
+    if "geometry" not in item and not isinstance(item.get("coordinates"), list):
+        facts = _scalars(item)
+        for key, value in facts.items():
+            if key.lower() == "kind" and value in ("0", "1", "2", "3", "4", "5", "6"):
+                facts[key] = _KINDS[int(value)]
+        return [facts]
+    facts = _scalars(item.get("properties"))
+    # "type" in GeoJSON is whatever its author liked, so it is only a hint at the kind.
+    facts["group"] = facts.pop("type", "")
+    shape = item.get("geometry", item)
+    if not isinstance(shape, dict):
+        return [facts]
+    where = shape.get("coordinates")
+    kind = str(shape.get("type", "Point")).strip().lower()
+    if kind not in ("point", "multipoint"):
+        return []
+    pairs = where if kind == "multipoint" and isinstance(where, list) else [where]
+    padded = [[*pair, None, None] if isinstance(pair, list) else [pair, pair] for pair in pairs]
+    return [facts | {"lat": cell_text(pair[1]), "lon": cell_text(pair[0])} for pair in padded]
+
+
+def _scalars(properties: object) -> Facts:
+    if not isinstance(properties, dict):
+        return {}
+    return {k: tidy(cell_text(v)) for k, v in properties.items() if not isinstance(v, dict | list)}

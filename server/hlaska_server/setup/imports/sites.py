@@ -1,0 +1,236 @@
+"""Sites, from whichever format the bytes turn out to be. A file's name is not trusted."""
+
+import re
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass
+
+from hlaska_server.setup.imports import archive, coordinates, geojson, limits, markup, pasted
+from hlaska_server.setup.imports.messages import BadInput, Causes, Words, short
+from hlaska_server.setup.imports.players import Nations, nation_spellings
+from hlaska_server.setup.imports.spreadsheet import Columns, NoHeader, Row, read_table
+from hlaska_server.setup.imports.text import checked, decode, keyword, vocabulary
+
+_COLUMNS = Columns(
+    vocabulary(
+        {
+            "name": "název, jméno, site, site name, title, název lokace, název místa",
+            "place": "lokace, místo, stanoviště, location",
+            "village": "vesnice, název vesnice, village name",
+            "kind": "druh, type, typ, category, kategorie",
+            "lat": "latitude, šířka, zeměpisná šířka, zem. šířka, gps lat, y",
+            "lon": "lng, long, longitude, délka, zeměpisná délka, zem. délka, gps lon, x",
+            "position": "gps, coordinates, coords, souřadnice, gps souřadnice, souřadnice gps, "
+            "poloha",
+            "link": "odkaz, url, mapa, map",
+            "resource": "surovina",
+            "yield": "výnos, produkce, production, amount, množství",
+            "quest": "úkol, founding quest, zakládací úkol",
+            "cp": "cizí postava, staff, keeper",
+            "nation": "národ, kingdom, kingdom name, království",
+        }
+    ),
+    names=("name", "place", "village"),
+    telling=("lat", "position", "resource"),
+)
+_KINDS = vocabulary(
+    {
+        "village": "villages, vesnice, ves",
+        "dungeon": "dungeons, dungeony, podzemí, jeskyně, kobka",
+        "town": "towns, city, město, města",
+        "place": "places, místo, místa, other, jiné, landmark, magical, hobbit, wilderness, "
+        "pointofinterest, point of interest, poi, magická lokace, hobití lokace, divočina, "
+        "zajímavé místo",
+    }
+)
+_RESOURCES = vocabulary(
+    {
+        "wood": "dřevo, dřeva, dříví, timber",
+        "stone": "stones, kámen, kameny, kamení",
+        "wine": "víno, vína",
+        "food": "jídlo, jídla",
+        "furs": "fur, kožešiny, kožešina",
+    }
+)
+_MOST_YIELD = 99
+_POSITION = re.compile(r"\d[.,]\d|\d ?[°º]|\d{6}|\d ?([NESV]\b|s\.)|://|geo:")
+_CZECH = {"village": "vesnice", "dungeon": "dungeon", "town": "město", "place": "místo"} | {
+    "wood": "dřevo",
+    "stone": "kámen",
+    "wine": "víno",
+    "food": "jídlo",
+    "furs": "kožešiny",
+}
+
+
+@dataclass(frozen=True)
+class SiteRow:
+    """None means that the file does not say, so an earlier value stays."""
+
+    name: str
+    kind: str | None = None
+    lat: float | None = None
+    lon: float | None = None
+    resource: str | None = None
+    amount: int | None = None
+    quest: str | None = None
+    cp: str | None = None
+    nation: str | None = None
+
+
+def read_sites(data: bytes, nations: Nations) -> tuple[list[SiteRow], list[Words]]:
+    """The sites, and notes on what was left out. Raises `BadInput` if any of them is bad."""
+    notes: list[Words] = []
+    spellings = nation_spellings(nations)
+    causes = Causes()
+    sites = []
+    seen: dict[str, Words] = {}
+    for place, cells in _rows(data, notes):
+        with causes.at(place):
+            site = _site(cells, spellings, notes)
+            first = seen.setdefault(site.name.casefold(), place)
+            if first is not place:
+                raise BadInput(
+                    f"“{site.name}” is also in {first.en}; remove or rename one",
+                    f"„{site.name}“ už v seznamu je ({first.cs}); jednu smaž nebo přejmenuj",
+                )
+            sites.append(site)
+    causes.refuse_if_any()
+    if unplaced := [site.name for site in sites if site.lat is None]:
+        names = ", ".join(unplaced[:10]) + ("…" if len(unplaced) > 10 else "")
+        notes.append(Words(f"No position given: {names}.", f"Bez polohy: {names}."))
+    return sites, notes
+
+
+def _rows(data: bytes, notes: list[Words]) -> list[Row]:
+    if archive.is_archive(data):
+        limits.check_size(len(data), limits.MAP_BYTES)
+        if roots := markup.documents(archive.Archive(data)):
+            return _point_rows(markup.points(list(roots.values()), notes))
+        return read_table(data, _COLUMNS, notes)
+    limits.check_size(len(data), limits.LIST_BYTES)
+    try:
+        text = decode(data)
+    except BadInput:
+        return read_table(data, _COLUMNS, notes)  # which knows an old workbook by its looks
+    start = text.lstrip()[:200]
+    if re.match(r"<[?!]|<(\w+:)?(gpx|kml|Document|Folder|html)\b", start):
+        return _point_rows(markup.points([markup.parse(text)], notes))
+    if re.match(r"\{|\[\s*[{\]]|//", start):
+        return _point_rows(geojson.points(text, notes))
+    try:
+        rows = read_table(data, _COLUMNS, notes)
+        if not all(len(cells) == 1 and _POSITION.search(_name(cells)) for _, cells in rows):
+            return rows
+        # Pasted lines under a title that looked like a header.
+        first = int(rows[0].place.en.split()[-1]) - 1
+        text = "\n" * first + text.split("\n", first)[-1]
+    except NoHeader:
+        if not _POSITION.search(text.lstrip().partition("\n")[0]):
+            raise
+    rows = [
+        Row(place, {"name": name, "lat": f"{at.lat:.9f}", "lon": f"{at.lon:.9f}", "sure": "yes"})
+        for place, name, at in pasted.read_lines(text, notes)
+    ]
+    return _name_apart(rows)
+
+
+def _point_rows(points: list[markup.Facts]) -> list[Row]:
+    rows = []
+    for number, facts in enumerate(points, 1):
+        cells = {field: value for key, value in facts.items() if (field := _COLUMNS.field(key))}
+        # The format's own name and position outrank properties that mean the same.
+        cells |= {key: facts[key] for key in ("name", "lat", "lon", "group") if facts.get(key)}
+        cells.pop("link", None)
+        name = f" ({short(cells['name'])})" if cells.get("name") else ""
+        rows.append(Row(Words(f"point {number}{name}", f"bod {number}{name}"), cells))
+    if not any(cells.get(key) for _, cells in rows for key in ("lat", "lon", "position")):
+        raise BadInput(
+            "none of the file's points has coordinates; pins made from addresses are exported "
+            "without them, so drop the pins by hand",
+            "žádný bod v souboru nemá souřadnice; špendlíky vytvořené z adres se exportují bez "
+            "nich, umísti je proto ručně",
+        )
+    return _name_apart(rows)
+
+
+def _name_apart(rows: list[Row]) -> list[Row]:
+    """Map tools allow nameless pins and give many the same name; a game cannot."""
+    used: Counter[str] = Counter()
+    for _, cells in rows:
+        name = _name(cells)
+        if not name:
+            # Its position names it, so that a later file's nameless pins do not overwrite it.
+            name = _nameless(cells)
+        used[name.casefold()] += 1
+        count = used[name.casefold()]
+        cells["name"] = name if count == 1 else f"{name} ({count})"
+    return rows
+
+
+def _nameless(cells: dict[str, str]) -> str:
+    try:
+        at = _position(cells, [])
+    except BadInput:
+        return "?"  # the row is refused later, with its place
+    return f"{at.lat:.5f}, {at.lon:.5f}" if at else ""
+
+
+def _name(cells: dict[str, str]) -> str:
+    return cells.get("name") or cells.get("village") or cells.get("place") or ""
+
+
+def _position(cells: dict[str, str], notes: list[Words]) -> coordinates.Position | None:
+    if cells.get("sure"):
+        return coordinates.Position(float(cells["lat"]), float(cells["lon"]))
+    if cells.get("lat") or cells.get("lon"):
+        return coordinates.from_cells(cells.get("lat", ""), cells.get("lon", ""))
+    written = cells.get("position") or cells.get("link")
+    return pasted.read_position(written, notes) if written else None
+
+
+def _site(cells: dict[str, str], nations: dict[str, str], notes: list[Words]) -> SiteRow:
+    name = checked(_name(cells), limits.NAME_LETTERS)
+    if not name:
+        raise BadInput("the name is missing", "chybí název")
+    kind = _choice(cells.get("kind", ""), _KINDS, "a kind of site", "druh lokace")
+    resource = _choice(cells.get("resource", ""), _RESOURCES, "a resource", "surovina")
+    kind = kind or _KINDS.get(keyword(cells.get("group") or cells.get("sheet", "")))
+    if not kind and (resource or cells.get("village")):
+        kind = "village"
+    lat, lon = _position(cells, notes) or (None, None)
+    return SiteRow(
+        name,
+        kind,
+        lat,
+        lon,
+        resource,
+        _amount(cells.get("yield", "")),
+        checked(cells.get("quest", ""), limits.QUEST_LETTERS) or None,
+        checked(cells.get("cp", ""), limits.NAME_LETTERS) or None,
+        nations.get(keyword(cells.get("nation", ""))),
+    )
+
+
+def _choice(written: str, spellings: dict[str, str], en: str, cs: str) -> str | None:
+    if keyword(written) and keyword(written) not in spellings:
+        known = ", ".join(dict.fromkeys(spellings.values()))
+        czech = ", ".join(_CZECH[word] for word in dict.fromkeys(spellings.values()))
+        raise BadInput(
+            f"“{short(written)}” is not {en} ({known})", f"„{short(written)}“ není {cs} ({czech})"
+        )
+    return spellings.get(keyword(written))
+
+
+def _amount(written: str) -> int | None:
+    if written in ("", "-", "–"):
+        return None
+    plain = unicodedata.normalize("NFKC", written).replace(",", ".").removeprefix("'")
+    if re.fullmatch(r"\+?[0-9]{1,9}(\.[0-9]*)?([eE][-+]?[0-9]{1,2})?", plain):
+        number = float(plain)
+        if number.is_integer() and 0 <= number <= _MOST_YIELD:
+            return int(number)
+    raise BadInput(
+        f"the yield “{short(written)}” is not a whole number from 0 to {_MOST_YIELD}",
+        f"výnos „{short(written)}“ není celé číslo od 0 do {_MOST_YIELD}",
+    )

@@ -1,0 +1,205 @@
+"""Turns an imported file into one patch, so that it is taken whole or not at all.
+
+Rows are matched by name: importing again updates, and nobody is removed for being absent.
+"""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from hlaska_server.hq import Hq
+from hlaska_server.setup.imports import limits
+from hlaska_server.setup.imports.messages import BadInput, Words
+from hlaska_server.setup.imports.players import Nations, PlayerRow, nation_spellings, read_players
+from hlaska_server.setup.imports.sites import SiteRow, read_sites
+from hlaska_server.setup.imports.text import keyword
+from hlaska_server.setup.model import MAX_SITES, Setup
+from hlaska_server.setup.naming import Ids, by_name
+from hlaska_server.texts.problem import Problem
+
+Fields = dict[str, Any]
+
+_SITE_DEFAULTS: Fields = {
+    "kind": "place",
+    "lat": None,
+    "lon": None,
+    "resource": "wood",
+    "yield": None,
+    "quest": "",
+    "cp": None,
+}
+
+
+@dataclass
+class Plan:
+    """`rows` show each row as it will be stored, with its `change`: added, updated or same."""
+
+    notes: list[Words]
+    patch: dict[str, dict[str, Fields]] = field(default_factory=dict)
+    rows: list[Fields] = field(default_factory=list)
+
+    def counts(self) -> dict[str, int]:
+        counts = Counter(row["change"] for row in self.rows)
+        return {change: counts[change] for change in ("added", "updated", "same")}
+
+    def take(self, part: str, id: str, old: Fields | None, new: Fields) -> None:
+        changed = {name: value for name, value in new.items() if not old or old[name] != value}
+        if changed:
+            self.patch.setdefault(part, {})[id] = changed
+        change = "added" if not old else "updated" if changed else "same"
+        self.rows.append(new | {"id": id, "change": change})
+
+    def note(self, en: str, cs: str, names: list[str]) -> None:
+        if names:
+            listed = ", ".join(names[:10]) + ("…" if len(names) > 10 else "")
+            self.notes.append(Words(f"{en}: {listed}.", f"{cs}: {listed}."))
+
+
+def _nations(setup: Setup) -> Nations:
+    return {id: [n.called("cs"), n.name] for id, n in setup.nations.items()}
+
+
+def _said(fields: Fields) -> Fields:
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def import_file(hq: Hq, part: str, path: Path, kind: str | None, save: bool) -> Plan:
+    try:
+        with path.open("rb") as file:
+            plan = plan_import(hq.setup, part, file.read(limits.MAP_BYTES + 1), kind)
+    except OSError as error:
+        raise Problem(f"cannot read {path}: {error.strerror}") from None
+    except BadInput as bad:
+        raise Problem(f"{path.name}: {bad}. Nothing was imported") from None
+    if save and plan.patch:
+        hq.change_setup(plan.patch)
+    return plan
+
+
+def plan_import(setup: Setup, part: str, data: bytes, kind: str | None = None) -> Plan:
+    """`kind` is for the sites whose rows name none."""
+    return _plan_players(setup, data) if part == "players" else _plan_sites(setup, data, kind)
+
+
+def _plan_players(setup: Setup, data: bytes) -> Plan:
+    rows, notes = read_players(data, _nations(setup))
+    plan, ids = Plan(notes), Ids(setup)
+    matches = _match_players(setup, rows)
+    outdated = []
+    for row in rows:
+        id = matches.get(row)
+        old = setup.players[id].model_dump(include=set(vars(row))) if id else None
+        new = {"name": "", "nation": None, "hobbit": False, "pvp": not row.hobbit, "staff": False}
+        new |= (old or {}) | _said(vars(row)) | {"nation": row.nation}
+        if id and setup.players[id].cards and new != old:
+            outdated.append(row.name)
+        if id and not new["staff"]:
+            for site_id in (key for key, site in setup.sites.items() if site.cp == id):
+                plan.patch.setdefault("sites", {})[site_id] = {"cp": None}
+        plan.take("players", id or ids.for_player(None if row.staff else row.nation), old, new)
+    found = set(matches.values())
+    absent = [player.name for id, player in setup.players.items() if id not in found]
+    plan.note("Not in the file, and kept", "V souboru chybí, ale zůstávají", absent)
+    plan.note("Cards to write again", "Karty, které je třeba zapsat znovu", outdated)
+    return plan
+
+
+def _match_players(setup: Setup, rows: list[PlayerRow]) -> dict[PlayerRow, str]:
+    """Two nations may each have a Kuba. A lone namesake in another nation has moved."""
+    exact = {(p.name.casefold(), p.nation): id for id, p in setup.players.items()}
+    matches = {row: id for row in rows if (id := exact.get((row.name.casefold(), row.nation)))}
+    taken = set(matches.values())
+    left = by_name((id, p.name) for id, p in setup.players.items() if id not in taken)
+    unmatched = [row for row in rows if row not in matches]
+    wanting = Counter(row.name.casefold() for row in unmatched)
+    for row in unmatched:
+        name = row.name.casefold()
+        # A child and a grown-up who share a name are two people.
+        namesakes = [id for id in left.get(name, []) if setup.players[id].staff == bool(row.staff)]
+        if namesakes and len(namesakes) + wanting[name] > 2:
+            raise BadInput(
+                f"several players are called “{row.name}” and their nations have changed; "
+                "change them on the players' page first",
+                f"přezdívku „{row.name}“ má víc hráčů a jejich národy se změnily; "
+                "uprav je nejdřív na stránce hráčů",
+            )
+        if namesakes:
+            matches[row] = namesakes[0]
+    return matches
+
+
+def _plan_sites(setup: Setup, data: bytes, kind: str | None) -> Plan:
+    rows, notes = read_sites(data, _nations(setup))
+    plan, ids = Plan(notes), Ids(setup)
+    known = {n.casefold(): id for id, s in setup.sites.items() for n in (s.called("cs"), s.name)}
+    staff = {p.name.casefold(): id for id, p in setup.players.items() if p.staff}
+    spellings = nation_spellings(_nations(setup))
+    done: set[str] = set()
+    kindless, stateless, hired = [], [], []
+    for row in rows:
+        id = known.get(row.name.casefold())
+        if row.kind == "town" and id not in setup.nations:
+            town = row.nation or spellings.get(keyword(row.name))
+            id = town if town and town not in done else id
+        if id in done:
+            raise BadInput(
+                f"“{row.name}” and an earlier row are the same site; remove one",
+                f"„{row.name}“ a jeden z předchozích řádků jsou táž lokace; jeden smaž",
+            )
+        old = (
+            setup.sites[id].model_dump(include={"name", "yield_", *_SITE_DEFAULTS}) if id else None
+        )
+        new = {"name": row.name} | (old or _SITE_DEFAULTS) | _site_fields(row, kind)
+        if id in setup.nations:
+            new["kind"] = "town"
+        elif new["kind"] == "town":
+            new["kind"] = "place"
+            stateless.append(row.name)
+        elif not (old or row.kind or kind):
+            kindless.append(row.name)
+        if id and id != known.get(row.name.casefold()):
+            new["name"] = row.name
+        if row.cp and row.cp.casefold() not in staff:
+            cp = staff[row.cp.casefold()] = ids.for_player(None)
+            plan.patch.setdefault("players", {})[cp] = {"name": row.cp, "staff": True}
+            hired.append(row.cp)
+        new["cp"] = staff[row.cp.casefold()] if row.cp else new["cp"]
+        id = id or ids.for_name(row.name, "site")
+        done.add(id)
+        plan.take("sites", id, old, new)
+        cp_name = setup.players[new["cp"]].name if new["cp"] in setup.players else row.cp
+        plan.rows[-1]["cp"] = cp_name
+        if new["kind"] != "village":
+            plan.rows[-1]["resource"] = row.resource
+        if old and old["name"] != new["name"]:
+            plan.patch["sites"][id]["name_cs"] = None
+    _check_room(setup, plan)
+    plan.note(
+        "No kind given, so taken as places with no box",
+        "Bez druhu, a tak jen místa bez krabičky",
+        kindless,
+    )
+    plan.note(
+        "Towns of no nation, taken as places", "Města bez národa, převzatá jako místa", stateless
+    )
+    plan.note("Added to the staff", "Nové cizí postavy", hired)
+    return plan
+
+
+def _site_fields(row: SiteRow, kind: str | None) -> Fields:
+    fields = {name: getattr(row, name) for name in ("lat", "lon", "resource", "quest")}
+    return _said(fields | {"kind": row.kind or kind, "yield": row.amount})
+
+
+def _check_room(setup: Setup, plan: Plan) -> None:
+    numbered = {id for id, site in setup.sites.items() if site.number}
+    wanted = sum(row["kind"] != "place" and row["id"] not in numbered for row in plan.rows)
+    if setup.last_site + wanted > MAX_SITES:
+        room = MAX_SITES - setup.last_site
+        raise BadInput(
+            f"the file adds {wanted} sites with a box, and the game has room for {room} more; "
+            "give the others the kind “place”",
+            f"lokací s krabičkou by přibylo {wanted}, ale hra má místo už jen pro {room}; "
+            "ostatním dej druh „místo“",
+        )

@@ -1,0 +1,236 @@
+"""The set-up: all that organisers decide before the game. The log holds it as a row of patches."""
+
+import datetime
+from functools import cached_property
+from itertools import pairwise
+from typing import Annotated, Any, Literal, Self
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from pydantic import Field, StringConstraints, field_validator, model_validator
+
+from hlaska_core import players
+from hlaska_core.card import Card
+from hlaska_core.frame import MAX_HOPS
+from hlaska_core.lora import Modem
+from hlaska_core.settings import Settings
+from hlaska_server.setup.fight_rules import FightRules
+from hlaska_server.setup.rules import Part, Rules
+from hlaska_server.setup.town_rules import TownRules
+from hlaska_server.storage.keys import CHANNEL
+
+# What one change in a bulletin has room for.
+MAX_DAYS = 7
+MAX_PERIODS = 48
+MAX_THREATS = 14
+MAX_SITES = 250  # a site's number is one byte of its box's id
+LAST_DATE = datetime.date(2099, 1, 1)
+
+Id = Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9_-]{0,59}$")]
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80)]
+Language = Literal["cs", "en"]
+REALM = "realm"  # the site, number 0, of entries that belong to no place
+
+
+class Named(Part):
+    name: Name
+    name_cs: str = Field("", max_length=80)  # if the name in Czech is another
+
+    def called(self, language: str) -> str:
+        return self.name_cs if language == "cs" and self.name_cs else self.name
+
+
+class Day(Part):
+    date: datetime.date = Field(ge=datetime.date(2024, 1, 1), le=LAST_DATE)
+    start: datetime.time
+    end: datetime.time
+    periods: tuple[datetime.time, ...] | None = None  # starts; by default every `period_minutes`
+    pvp_from: datetime.time | None = None  # by default from the day's start
+    threat: tuple[tuple[datetime.time, Annotated[int, Field(ge=0, le=99)]], ...] = ()
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        times = (self.start, self.end, self.pvp_from, *(self.periods or ()), *dict(self.threat))
+        if any(time and time.tzinfo for time in times):
+            raise ValueError("a day's times are in the game's zone, and take no offset")
+        if self.end <= self.start:
+            raise ValueError("a day must end after it starts")
+        starts = self.periods
+        if starts is not None and not (
+            starts[:1] == (self.start,) and all(a < b for a, b in pairwise((*starts, self.end)))
+        ):
+            raise ValueError("periods must start with the day and follow in order within it")
+        if any(a[0] >= b[0] for a, b in pairwise(self.threat)):
+            raise ValueError("threat phases must be in order")
+        return self
+
+
+class Nation(Named):
+    number: int = Field(ge=1, le=players.MAX_NATIONS)
+    colour: str = Field("#555555", pattern=r"^#[0-9a-fA-F]{6}$")
+    emblem: Literal["tree", "anvil", "crown", "tower", "sun", "moon"] = "sun"
+
+
+class Site(Named):
+    number: int = Field(0, ge=0, le=MAX_SITES)  # a place needs none
+    kind: Literal["village", "dungeon", "town", "place"] = "village"  # a place has no box
+    lat: float | None = Field(None, ge=-90, le=90)
+    lon: float | None = Field(None, ge=-180, le=180)
+    pin: tuple[float, float] | None = None  # fractions of the picture, from its top left
+    resource: Literal["wood", "stone", "wine", "food", "furs"] = "wood"
+    yield_: int | None = Field(None, alias="yield", ge=0, le=99)  # by default the rules'
+    quest: str = Field("", max_length=2000)
+    cp: Id | None = None
+    relay: bool = False
+
+
+class Player(Part):
+    """Staff are players too, with no nation."""
+
+    number: int = Field(ge=1, le=0xFFFF)
+    name: Name
+    nation: Id | None = None
+    staff: bool = False
+    hobbit: bool = False
+    pvp: bool = True
+    generation: int = Field(0, ge=0, le=255)  # of the card that is written next; older are blocked
+    cards: tuple[str, ...] = ()  # the UIDs written in this generation, in hex
+
+
+class Radio(Part):
+    region: str = "EU_868"
+    preset: str = "LONG_FAST"
+    hop_limit: int = Field(
+        Settings.hop_limit, ge=0, le=MAX_HOPS, description="The most relays that a packet may pass."
+    )
+    idle_minutes: int = Field(
+        Settings.idle_minutes, ge=1, le=60, description="An idle box reports this often."
+    )
+    silent_minutes: int = Field(
+        15, ge=2, le=240, description="HQ calls a box silent after this long."
+    )
+
+    def modem(self) -> Modem:
+        return Modem(self.region, self.preset, CHANNEL)
+
+    @model_validator(mode="after")
+    def _possible(self) -> Self:
+        self.modem()
+        if self.silent_minutes <= self.idle_minutes:
+            raise ValueError("silent_minutes must be more than idle_minutes")
+        return self
+
+
+class Map(Part):
+    """A picture in the game folder's `map/`; placed north-up within `bounds`, or used as it is."""
+
+    picture: str = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$")
+    width: int = Field(gt=0)
+    height: int = Field(gt=0)
+    bounds: tuple[tuple[float, float], tuple[float, float]] | None = None  # south-west, north-east
+    source: str = ""
+    points: tuple[tuple[float, float, float, float], ...] = ()  # x, y, lat, lon
+
+
+class Setup(Part):
+    name: Name = "Ovčina"
+    zone: str = "Europe/Prague"
+    language: Language = "cs"  # of the boxes, and of texts on the staff channel
+    days: tuple[Day, ...] = Field(min_length=1, max_length=MAX_DAYS)
+    nations: dict[Id, Nation] = Field(default_factory=dict)
+    sites: dict[Id, Site] = Field(default_factory=dict)
+    players: dict[Id, Player] = Field(default_factory=dict)
+    rules: Rules = Rules()
+    radio: Radio = Radio()
+    towns: TownRules = TownRules()
+    combat: FightRules = FightRules()
+    map: Map | None = None
+    confirmed: tuple[str, ...] = ()  # placeholder settings that an organiser has looked at
+    backup_folder: str = ""
+    # Numbers are on cards and in records, so none is ever given out twice.
+    last_site: int = 0
+    last_player: int = 0
+
+    @field_validator("zone")
+    @classmethod
+    def _known_zone(cls, zone: str) -> str:
+        try:
+            ZoneInfo(zone)
+        except (ZoneInfoNotFoundError, ValueError, OSError):
+            raise ValueError(f"no such time zone: {zone!r}") from None
+        return zone
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if any(a.date >= b.date for a, b in pairwise(self.days)):
+            raise ValueError("days must be in order, one for each date")
+        if sum(len(self.period_starts(day)) for day in self.days) > MAX_PERIODS:
+            raise ValueError(f"a game has at most {MAX_PERIODS} periods")
+        if sum(len(day.threat) for day in self.days) > MAX_THREATS:
+            raise ValueError(f"a game has at most {MAX_THREATS} threat phases")
+        for id, player in self.players.items():
+            if player.nation not in self.nations and not (player.staff and player.nation is None):
+                raise ValueError(f"player {id} needs one of the nations {', '.join(self.nations)}")
+        for id, site in self.sites.items():
+            if id == REALM or (site.kind == "town") != (id in self.nations):
+                raise ValueError(f"site {id}: a town has its nation's id, and {REALM!r} is taken")
+            if site.cp and not (site.cp in self.players and self.players[site.cp].staff):
+                raise ValueError(f"site {id}: its CP {site.cp} is not one of the staff")
+        for part in (self.nations, self.sites, self.players):
+            numbers = [item.number for item in part.values() if item.number]
+            if len(set(numbers)) < len(numbers):
+                raise ValueError("two nations, sites or players share a number")
+        return self
+
+    @cached_property
+    def timezone(self) -> ZoneInfo:
+        return ZoneInfo(self.zone)
+
+    def time(self, day: Day, time: datetime.time) -> int:
+        return int(datetime.datetime.combine(day.date, time, self.timezone).timestamp())
+
+    def iso(self, at: int | None) -> str | None:
+        """That time in the game's zone; None for 0."""
+        return datetime.datetime.fromtimestamp(at, self.timezone).isoformat() if at else None
+
+    def period_starts(self, day: Day) -> list[int]:
+        if day.periods:
+            return [self.time(day, start) for start in day.periods]
+        length = self.rules.period_minutes * 60
+        return list(range(self.time(day, day.start), self.time(day, day.end), length))
+
+    @cached_property
+    def site_ids(self) -> dict[int, str]:
+        return {0: REALM} | {site.number: id for id, site in self.sites.items() if site.number}
+
+    @cached_property
+    def _nation_ids(self) -> dict[int, str]:
+        return {nation.number: id for id, nation in self.nations.items()}
+
+    @cached_property
+    def _player_ids(self) -> dict[int, str]:
+        return {player.number: id for id, player in self.players.items()}
+
+    @cached_property
+    def blocked_cards(self) -> dict[int, int]:
+        """For each card number with a blocked generation, the lowest that is still good."""
+        return {p.number: p.generation for p in self.players.values() if p.generation}
+
+    def nation_id(self, player: int) -> str | None:
+        """The nation of a record's player."""
+        return self._nation_ids.get(players.nation_of(player))
+
+    def card_id(self, number: int) -> str | None:
+        """Whose card that is: None for 0, "#7" for someone no longer in the set-up."""
+        return self._player_ids.get(number, f"#{number}") if number else None
+
+    def player_id(self, player: int) -> str | None:
+        """None for nobody, and for an unnamed member of a nation."""
+        return self.card_id(players.number_of(player))
+
+    def card(self, id: str) -> Card | None:
+        """What that player's card says. A nation's id gives an unnamed member of it."""
+        if player := self.players.get(id):
+            nation = self.nations[player.nation].number if player.nation else 0
+            flags: dict[str, Any] = player.model_dump(include={"staff", "hobbit", "pvp"})
+            return Card(player.number, nation, player.name, player.generation, **flags)
+        return Card(0, self.nations[id].number) if id in self.nations else None

@@ -1,0 +1,96 @@
+"""How a patch changes the set-up.
+
+A patch names only what changes. A nation, site or player is merged field by field, as are the
+other parts (`rules`, `radio`, `towns`, `map`); a field's own value is replaced whole, and None
+takes a thing away or gives a field its default back.
+"""
+
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import to_jsonable_python
+
+from hlaska_core.players import MAX_NATIONS
+from hlaska_server.setup.model import MAX_SITES, Setup
+from hlaska_server.texts import TextProblem
+from hlaska_server.texts.problem import Problem
+
+Document = dict[str, Any]
+
+_LISTS = ("nations", "sites", "players")
+
+
+def _merged(old: Any, patch: Any, depth: int) -> Any:
+    if not depth or not isinstance(patch, dict):
+        return patch
+    new = dict(old) if isinstance(old, dict) else {}
+    for name, value in patch.items():
+        if value is None:
+            new.pop(name, None)
+        else:
+            new[name] = _merged(new.get(name), value, depth - 1)
+    return new
+
+
+def applied(document: Document, patch: Document) -> Document:
+    for part, value in patch.items():
+        document = _merged(document, {part: value}, 3 if part in _LISTS else 2)
+    return document
+
+
+def completed(document: Document, patch: Document) -> Document:
+    """The patch as it is stored: plain JSON, with a town for each nation and numbers given out."""
+    try:
+        patch = dict(to_jsonable_python(patch))
+    except UnicodeEncodeError:
+        raise TextProblem("common.error.broken_text") from None
+    for part in _LISTS:
+        items = patch.get(part, {})
+        if not isinstance(items, dict) or not all(
+            isinstance(i, dict | None) for i in items.values()
+        ):
+            raise Problem(f"{part}: expected an object for each id")
+    nations = document.get("nations", {})
+    free = sorted(
+        set(range(1, MAX_NATIONS + 1)) - {nation["number"] for nation in nations.values()}
+    )
+    for id, nation in patch.get("nations", {}).items():
+        if nation is None:
+            patch.setdefault("sites", {})[id] = None
+        elif id in nations:
+            nation.pop("number", None)
+        elif free:
+            nation["number"] = free.pop(0)
+            town = {name: nation[name] for name in ("name", "name_cs") if name in nation}
+            sites = patch.setdefault("sites", {})
+            sites[id] = town | {"kind": "town"} | (sites.get(id) or {})
+        else:
+            raise Problem(f"a game has at most {MAX_NATIONS} nations")
+    for part, counter in (("sites", "last_site"), ("players", "last_player")):
+        patch.pop(counter, None)
+        last = document.get(counter, 0)
+        for id, item in patch.get(part, {}).items():
+            if item is None:
+                continue
+            item.pop("number", None)
+            whole = document.get(part, {}).get(id, {}) | item
+            if not whole.get("number") and whole.get("kind") != "place":
+                last = item["number"] = patch[counter] = last + 1
+    if patch.get("last_site", 0) > MAX_SITES:
+        raise Problem(f"a game has at most {MAX_SITES} villages, dungeons and towns")
+    return patch
+
+
+def validated(document: Document) -> Setup:
+    try:
+        return Setup.model_validate(document)
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = ".".join(map(str, first["loc"]))
+        cause = first["msg"].removeprefix("Value error, ")
+        raise Problem(f"{where}: {cause}" if where else cause) from None
+
+
+def first_setup(patch: Document) -> Setup:
+    """The set-up of a new game that starts with that patch."""
+    return validated(applied({}, completed({}, patch)))

@@ -1,0 +1,75 @@
+"""The set-up as a box's settings."""
+
+import datetime
+from typing import Annotated
+
+from pydantic import Field
+
+from hlaska_core.records import RESOURCES
+from hlaska_core.settings import NAMES, Settings
+from hlaska_server.setup.model import Setup, Site
+from hlaska_server.setup.rules import Part
+
+MAX_PAUSES = 14  # what one change in a bulletin has room for
+_MAX_KEEPERS = 30
+
+Values = dict[str, int | tuple[int, ...]]
+Time = Annotated[int, Field(ge=0, le=0xFFFFFFFF)]
+
+
+class Controls(Part):
+    """What HQ switches while playing. It belongs to the run, so a rehearsal leaves none behind."""
+
+    pauses: tuple[tuple[Time, Time], ...] = Field((), max_length=MAX_PAUSES)
+    pvp_override: int = Field(0, ge=0, le=2)
+    sieges_until: Time = 0
+
+
+def _slot_holders(setup: Setup) -> list[int]:
+    return sorted(s.number for s in setup.sites.values() if s.kind in ("village", "dungeon"))
+
+
+def game_values(setup: Setup, controls: Controls) -> Values:
+    """The settings that are the same at every site."""
+    days = setup.days
+    offsets = [setup.timezone.utcoffset(datetime.datetime.combine(d.date, d.start)) for d in days]
+    keepers = sorted(
+        (site.number, setup.players[site.cp].number)
+        for site in setup.sites.values()
+        if site.cp and site.kind == "village"
+    )
+    shared = setup.rules.model_dump() | setup.radio.model_dump()
+    values: Values = {name: int(value) for name, value in shared.items() if name in NAMES}
+    return values | {
+        "days": tuple(setup.time(day, time) for day in days for time in (day.start, day.end)),
+        "periods": tuple(start for day in days for start in setup.period_starts(day)),
+        "zone": tuple(int(offset.total_seconds()) if offset else 0 for offset in offsets),
+        "pvp_from": tuple(setup.time(day, day.pvp_from or day.start) for day in days),
+        "threat": tuple(
+            value
+            for day in days
+            for start, bonus in day.threat
+            for value in (setup.time(day, start), bonus)
+        ),
+        "pauses": tuple(time for pause in controls.pauses for time in pause),
+        "pvp_override": controls.pvp_override,
+        "sieges_until": controls.sieges_until,
+        "keepers": tuple(number for pair in keepers[:_MAX_KEEPERS] for number in pair),
+        "slots": max(1, len(_slot_holders(setup))),
+    }
+
+
+def site_settings(setup: Setup, values: Values, site: Site) -> Settings:
+    holders = _slot_holders(setup)
+    # A town's box is a rare fallback, so it shares a slot and does not lengthen every cycle.
+    slot = (
+        holders.index(site.number) if site.number in holders else site.number % len(holders or [0])
+    )
+    own: Values = {
+        "resource": RESOURCES.index(site.resource),
+        "relay": int(site.relay),
+        "slot": slot,
+    }
+    if site.yield_ is not None:
+        own["village_yield"] = site.yield_
+    return Settings(values | own)

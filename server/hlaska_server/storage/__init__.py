@@ -1,0 +1,1 @@
+"""The game folder: its log, keys, runs, lock and backups."""

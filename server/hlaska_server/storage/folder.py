@@ -1,0 +1,45 @@
+"""Makes a game folder."""
+
+import datetime
+import secrets
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from hlaska_server.game.game import SETUP
+from hlaska_server.setup import example, patches
+from hlaska_server.storage import keys, log, runs
+from hlaska_server.storage.keys import Keys
+from hlaska_server.storage.log import EVERY_RUN, Log
+from hlaska_server.storage.runs import Run
+from hlaska_server.texts.problem import Problem
+
+
+def create(
+    folder: Path,
+    setup: patches.Document | None = None,
+    random_bytes: Callable[[int], bytes] = secrets.token_bytes,
+) -> None:
+    """With fresh keys. By default, the rule book's two days from today, and four nations."""
+    patch = patches.completed({}, setup or example.blank(datetime.date.today()))
+    patches.validated(patches.applied({}, patch))
+    if (folder / keys.FILE).exists() or (folder / log.FILE).exists():
+        raise Problem(f"{folder} already holds a game; choose another folder")
+    first = Run.fresh(random_bytes, rehearsal=False)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        new = Log(folder / log.FILE)
+        with new.writing():
+            new.append(EVERY_RUN, SETUP, int(time.time()), patch)
+            new.append(EVERY_RUN, runs.KIND, int(time.time()), first._asdict())
+        new.close()
+        Keys.fresh(random_bytes=random_bytes).write(folder)
+    except OSError as error:
+        raise Problem(f"cannot make a game in {folder}: {error.strerror}") from None
+
+
+def create_example(
+    folder: Path, random_bytes: Callable[[int], bytes] = secrets.token_bytes
+) -> None:
+    create(folder, example.example(), random_bytes)
+    example.copy_picture(folder)

@@ -1,0 +1,72 @@
+"""The game key, which never leaves HQ, and everything derived from it."""
+
+import json
+import secrets
+from collections.abc import Callable
+from functools import cached_property
+from itertools import count
+from pathlib import Path
+
+from hlaska_core.frame import Channel
+from hlaska_core.signing import Key
+from hlaska_server import whole_file
+from hlaska_server.texts.problem import Problem
+
+FILE = "keys.json"
+FORMAT = 1
+CHANNEL = "Hlaska"
+STAFF_CHANNEL = "HlaskaStaff"
+_CACHED_BOXES = 512
+
+
+class Keys:
+    def __init__(self, game_id: str, secret: bytes) -> None:
+        self.game_id = game_id  # names the game in MQTT topics; no secret
+        self._game = Key(secret)
+        self.cards = self._game.derive(b"cards")
+        self.bulletins = self._game.derive(b"bulletins")
+        self._boxes: dict[int, Key] = {}
+
+    @classmethod
+    def fresh(
+        cls, game_id: str = "", random_bytes: Callable[[int], bytes] = secrets.token_bytes
+    ) -> "Keys":
+        return cls(game_id or random_bytes(4).hex(), random_bytes(32))
+
+    @classmethod
+    def read(cls, folder: Path) -> "Keys":
+        path = folder / FILE
+        try:
+            data = json.loads(path.read_text("utf-8-sig"))
+            if data["format"] != FORMAT:
+                raise Problem(f"{path} was written by a newer Hláska; upgrade this one")
+            return cls(str(data["game"]), bytes.fromhex(data["key"]))
+        except (FileNotFoundError, NotADirectoryError):
+            raise Problem(f"{folder} is not a game folder; make one with `hlaska init`") from None
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise Problem(f"cannot read {path} ({error}); restore it from a backup") from None
+
+    def write(self, folder: Path) -> None:
+        data = {"format": FORMAT, "game": self.game_id, "key": self._game.secret.hex()}
+        whole_file.write(folder / FILE, json.dumps(data).encode())
+
+    def box(self, box: int) -> Key:
+        if box not in self._boxes:
+            if len(self._boxes) >= _CACHED_BOXES:  # a stranger can make up senders without end
+                self._boxes.clear()
+            self._boxes[box] = self._game.derive(b"box" + box.to_bytes(4, "little"))
+        return self._boxes[box]
+
+    def _channel_key(self, name: str) -> bytes:
+        """A channel whose hash is 0 would be taken for a direct message, so skip such a key."""
+        keys = (self._game.hmac(f"channel {name} {attempt}".encode())[:16] for attempt in count())
+        return next(key for key in keys if Channel(name, key).hash)
+
+    @cached_property
+    def channel(self) -> tuple[str, bytes]:
+        """The boxes' Meshtastic channel: its name and key."""
+        return CHANNEL, self._channel_key(CHANNEL)
+
+    @cached_property
+    def staff_channel(self) -> tuple[str, bytes]:
+        return STAFF_CHANNEL, self._channel_key(STAFF_CHANNEL)

@@ -1,0 +1,114 @@
+"""What a route knows about the app and about who is asking."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from fastapi import Depends, Request
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from hlaska_server.texts import LANGUAGES, translate
+from hlaska_server.web.access import Role, Visitor
+from hlaska_server.web.demo import Demo
+from hlaska_server.web.feature import Feature, Nav
+from hlaska_server.web.invites import Invites
+from hlaska_server.web.live import Live
+
+if TYPE_CHECKING:
+    from hlaska_server.hq import Hq
+
+INVITE_COOKIE = "hlaska_invite"
+LANGUAGE_COOKIE = "hlaska_language"
+
+_TEMPLATES = Environment(
+    loader=FileSystemLoader(Path(__file__).parent / "templates"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+
+
+@dataclass
+class Web:
+    """The parts of one app; `app.state.web`."""
+
+    hq: "Hq | None"
+    live: Live
+    invites: Invites
+    features: list[Feature]
+    nav: list[tuple[Nav, set[Role]]]
+    lan: bool
+    demo: Demo | None = None
+
+    def set_demo(self, demo: Demo | None) -> None:
+        """Puts virtual boxes beside the map, or takes them away."""
+        self.demo = demo
+        if demo is not None:
+            demo.listen(lambda *_: self.live.changed("box"))
+        self.live.changed()
+
+
+@dataclass(frozen=True)
+class RequestContext:
+    web: Web
+    visitor: Visitor
+    language: str
+    path: str = ""
+    key: str | None = None
+    """The request's Idempotency-Key: store it with an entry, and a retry outlives a restart."""
+    joined: bool = False
+    chose_language: bool = False
+
+    @property
+    def hq(self) -> "Hq":
+        assert self.web.hq is not None, "this feature needs HQ"
+        return self.web.hq
+
+    @property
+    def nav(self) -> list[Nav]:
+        return [link for link, roles in self.web.nav if self.visitor.role in roles]
+
+    def live_state(self) -> dict[str, Any]:
+        """For views: HQ's whole state, made once per change for all of them."""
+        return self.web.live.shared("state", self.hq.state)
+
+    def seconds(self, time: datetime) -> int:
+        """Unix seconds. A time with no offset is in the game's zone."""
+        return int(time.replace(tzinfo=time.tzinfo or self.hq.setup.timezone).timestamp())
+
+    def t(self, key: str, /, **values: object) -> str:
+        return translate(self.language, key, **values)
+
+    def page(self, template: str, /, status: int = 200, **values: object) -> HTMLResponse:
+        html = _TEMPLATES.get_template(template).render(context=self, t=self.t, **values)
+        response = HTMLResponse(html, status)
+        if self.chose_language:  # The page's scripts and its stream must follow it.
+            response.set_cookie(LANGUAGE_COOKIE, self.language, max_age=365 * 24 * 3600)
+        return response
+
+
+def _language(request: Request) -> str:
+    wishes = [request.query_params.get("lang", ""), request.cookies.get(LANGUAGE_COOKIE, "")]
+    for accepted in request.headers.get("accept-language", "").lower().split(","):
+        # Slovaks read Czech more easily than English.
+        wishes.append(accepted.strip()[:2].replace("sk", "cs"))
+    return next((wish for wish in wishes if wish in LANGUAGES), "en")
+
+
+async def context_of(request: Request) -> RequestContext:
+    web: Web = request.app.state.web
+    return RequestContext(
+        web,
+        getattr(request.state, "visitor", Visitor(Role.STRANGER)),
+        _language(request),
+        request.url.path,
+        request.headers.get("idempotency-key"),
+        web.invites.holder(request.cookies.get(INVITE_COOKIE, "")) is not None,
+        "lang" in request.query_params,
+    )
+
+
+Context = Annotated[RequestContext, Depends(context_of)]

@@ -1,0 +1,1 @@
+"""A game's virtual boxes, radios and camp, put together."""

@@ -1,0 +1,118 @@
+"""Everything that stands in the forest: boxes, relays and the gateways' radios, on one air."""
+
+import hashlib
+import random
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from hlaska_core import identity
+from hlaska_core.identity import Identity
+from hlaska_node.storage import journal
+from hlaska_server.hq import Hq
+from hlaska_server.texts.problem import Problem
+from hlaska_sim.forest.layout import HQ, Layout
+from hlaska_sim.forest.stores import MemoryStore
+from hlaska_sim.forest.virtual_box import VirtualBox
+from hlaska_sim.radio.air import Air
+from hlaska_sim.radio.public_mesh import PublicMesh
+from hlaska_sim.radio.stock import StockRadio
+from hlaska_sim.scheduler import Scheduler
+
+if TYPE_CHECKING:
+    from hlaska_node.storage.store import Store
+    from hlaska_sim.forest.camp import Camp
+
+# A box's node number ends in its site's number, so stock radios take low bytes from the top.
+_FIRST_STOCK_NODE = 0x5AFE00FF
+
+
+class Forest:
+    """Nothing joins the gateways' radios to HQ yet: a `Camp` does in virtual time, and the demo
+    does with the real gateway and broker.
+    """
+
+    def __init__(
+        self,
+        hq: Hq,
+        scheduler: Scheduler,
+        rng: random.Random,
+        layout: Layout | None = None,
+        stores: Callable[[str], "Store"] = lambda site: MemoryStore(),
+    ) -> None:
+        """A store that is already loaded for this run keeps its journal."""
+        layout = layout or Layout()
+        self.hq = hq  # a `Camp` replaces it when the server restarts
+        self.scheduler = scheduler
+        self.rng = rng
+        self.camp: Camp | None = None
+        self.air = Air(scheduler, hq.setup.radio.modem(), rng, layout.loss)
+        self.retired: list[VirtualBox] = []
+        self._cards: dict[tuple[str, int], tuple[bytes, bytes]] = {}
+
+        gateways, relays, sites = layout.radios(hq.setup)
+        channels = [hq.keys.channel, hq.keys.staff_channel]
+        radios = {
+            name: StockRadio(
+                self.air,
+                name,
+                _FIRST_STOCK_NODE - index,
+                channels=channels,
+                role="CLIENT_MUTE" if name in gateways else "CLIENT",
+            )
+            for index, name in enumerate(gateways + relays)
+        }
+        self.gateway_radios = {name: radios[name] for name in gateways}
+        self.hq_radio = radios[HQ]
+        self.relays = {name: radios[name] for name in relays}
+        self.boxes = {site: self._hang(site, stores(site)) for site in sites}
+        layout.link(self.air, hq.setup)
+        if layout.strangers_per_hour:
+            PublicMesh(self.air, "stranger", [HQ, *relays], layout.strangers_per_hour)
+
+    def _hang(self, site: str, store: "Store") -> VirtualBox:
+        loaded = store.read(identity.FILE)
+        me = Identity(loaded) if loaded else None
+        if not me or (me.run, me.card_key.secret) != (self.hq.run.id, self.hq.keys.cards.secret):
+            for name, data in self.hq.provision(site).files.items():
+                store.write(name, data)
+        box = VirtualBox(site, self.air, store, self.rng)
+        box.clock.write(self.hq.now())
+        box.power(True)
+        return box
+
+    def box(self, site: str) -> VirtualBox:
+        if site not in self.boxes:
+            raise Problem(f"no box stands at {site}")
+        return self.boxes[site]
+
+    def card(self, player: str) -> tuple[bytes, bytes]:
+        """The UID and content of that player's present card, written when first asked for."""
+        known = self.hq.setup.players.get(player)
+        which = (player, known.generation if known else 0)
+        if which not in self._cards:
+            uid = b"\x04" + hashlib.sha256(repr(which).encode()).digest()[:6]
+            self._cards[which] = uid, self.hq.card_bytes(player, uid)
+        return self._cards[which]
+
+    def spare_store(self, site: str) -> "Store":
+        return MemoryStore()
+
+    def swap(self, site: str) -> None:
+        """If HQ cannot load the spare, the old box stays."""
+        old = self.box(site)
+        self.boxes[site] = self._hang(site, self.spare_store(site))
+        self.boxes[site].on_change = old.on_change
+        old.power(False)
+        self.retired.append(old)
+
+    def every_box(self) -> list[VirtualBox]:
+        return [*self.retired, *self.boxes.values()]
+
+    def cable(self, site: str) -> int:
+        """HQ reads every box that has served the site. Says how many records were new."""
+        return sum(
+            self.hq.take_journal(box_id, records)
+            for box in self.every_box()
+            if box.name == site
+            for box_id, records in journal.read_all(box.store).items()
+        )

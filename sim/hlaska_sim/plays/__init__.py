@@ -1,0 +1,1 @@
+"""Scripted games: reading a play, and acting it out."""

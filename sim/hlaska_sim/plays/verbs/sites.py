@@ -1,0 +1,177 @@
+"""Villages and dungeons, acted out on their boxes or entered at HQ."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from hlaska_core import records, schedule
+from hlaska_core.records import Record
+from hlaska_core.site import TWIN_S
+from hlaska_core.village import BUILDINGS, OUTCOMES
+from hlaska_server.entries import Refused
+from hlaska_server.hq import Hq
+from hlaska_server.texts.problem import Problem
+from hlaska_sim.forest.forest import Forest
+from hlaska_sim.plays.actor import Actor, Declined
+from hlaska_sim.plays.verbs import CARD, PLAYER, SITE, Result, Verb
+
+KEYS = ("1", "2", "3", "4", "5", "6", "ok", "back", "menu")
+_RESULTS = (*OUTCOMES, "later")
+_TOWN_BUILDINGS = (
+    *("manufactory", "kennel", "small-forge", "great-forge"),
+    *("small-spring", "great-spring", "school", "shrine"),
+)
+
+
+def _result(forest: Forest, batch: list[Record]) -> Result:
+    record = batch[0]
+    result: Result = dict(records.handed_over(record))
+    if record.kind in (records.SIEGE, records.MOVE):
+        result["battle"] = schedule.clock_text(
+            forest.hq.game.settings(), record.at + record.args[-1]
+        )
+    return result
+
+
+def _name(actor: Actor, player: str) -> None:
+    """Taps the player's card, or picks the nation from the staff menu."""
+    nation = actor.forest.hq.setup.nations.get(player)
+    if nation and player not in actor.forest.hq.setup.players:
+        actor.press("menu", "2", str(nation.number))
+    else:
+        actor.tap(player)
+
+
+def _by_cards(offer: str, forest: Forest, site: str, player: str) -> Result:
+    actor = Actor(forest, site)
+    actor.unlock()
+    _name(actor, player)
+    return _result(forest, actor.confirm(offer))
+
+
+def _battle(forest: Forest, site: str, outcome: str) -> Result:
+    actor = Actor(forest, site)
+    actor.unlock()
+    actor.press(str(_RESULTS.index(outcome) + 1))
+    return _result(forest, actor.confirm("move" if outcome == "later" else "battle"))
+
+
+def _build(forest: Forest, site: str, kind: str, player: str) -> Result:
+    if kind not in BUILDINGS:
+        raise Declined("wrong_building")  # the box's menu has no such item
+    actor = Actor(forest, site)
+    actor.unlock()
+    actor.press("menu", "1", str(BUILDINGS.index(kind) + 1))
+    actor.tap(player)
+    return _result(forest, actor.confirm("build"))
+
+
+def _share(forest: Forest, site: str, receiver: str, player: str) -> None:
+    actor = Actor(forest, site)
+    actor.unlock()
+    actor.press("menu", "1", "6", "2" if receiver == "owners" else "1")
+    actor.tap(player)
+    actor.confirm("share")
+
+
+def _cancel(forest: Forest, site: str) -> Result:
+    actor = Actor(forest, site)
+    actor.unlock()
+    actor.press("menu", "4", "6")
+    return _result(forest, actor.confirm("cancel"))
+
+
+def _run(offer: str, forest: Forest, site: str, player: str) -> Result:
+    actor = Actor(forest, site)
+    has_card = player in forest.hq.setup.players
+    if has_card:
+        actor.tap(player)
+    if not has_card or actor.sees() == "look":  # no shift is open
+        actor.unlock()
+        _name(actor, player)
+    if offer != "enter":
+        actor.press("1" if offer == "pass" else "2")
+    return _result(forest, actor.confirm(offer))
+
+
+def _undo(forest: Forest, site: str) -> None:
+    actor = Actor(forest, site)
+    actor.unlock()
+    actor.press("back")
+    actor.confirm("undo")
+
+
+def _tap(forest: Forest, site: str, card: str) -> None:
+    if site in forest.boxes:
+        forest.boxes[site].tap(*forest.card(card))
+
+
+def _key(forest: Forest, site: str, key: str) -> None:
+    if site in forest.boxes:
+        forest.boxes[site].key(key)
+
+
+def at_hq(forest: Forest, action: Callable[[Hq], Any]) -> Any:
+    """Does something at HQ. What HQ will not do is a step that is refused."""
+    if forest.camp and not forest.camp.server_on:
+        raise Declined("server_off")
+    try:
+        return action(forest.hq)
+    except Refused as refused:
+        raise Declined(refused.refusal.reason) from None
+    except Problem as problem:
+        raise Declined(str(problem)) from None
+
+
+def _enter(verb: str, forest: Forest, site: str, player: str | None = None, **more: Any) -> Result:
+    event = at_hq(forest, lambda hq: hq.enter(verb, site, player, by="play", **more))
+    result: Result = event["goods"]
+    return result | {"battle": event["battle_at"][11:16]} if "battle_at" in event else result
+
+
+def _undo_at_hq(forest: Forest, site: str) -> None:
+    def void_last(hq: Hq) -> None:
+        story = hq.game.story(hq.game.site_number(site))
+        counted, last = story.counted(), story.timeline[-1:]
+        if last and last[0].record.kind == records.UNDO and hq.now() - last[0].record.at <= TWIN_S:
+            return  # the box's own undo, told again by voice
+        if not counted:
+            raise Declined("nothing_to_undo")
+        hq.amend(counted[-1].id, void=True, by="play", reason="undone")
+
+    at_hq(forest, void_last)
+
+
+VERBS = [
+    *(
+        Verb(name, (SITE, PLAYER), partial(_by_cards, name), partial(_enter, name))
+        for name in ("found", "payout", "siege")
+    ),
+    *(
+        Verb(name, (SITE, PLAYER), partial(_run, name), partial(_enter, name))
+        for name in ("enter", "pass", "caught")
+    ),
+    Verb(
+        "battle",
+        (SITE, _RESULTS),
+        _battle,
+        lambda forest, site, outcome: _enter("battle", forest, site, outcome=outcome),
+    ),
+    Verb(
+        "build",
+        (SITE, (*BUILDINGS, *_TOWN_BUILDINGS), CARD),
+        _build,
+        lambda forest, site, kind, player: _enter("build", forest, site, player, building=kind),
+    ),
+    Verb(
+        "share",
+        (SITE, ("steward", "owners"), CARD),
+        _share,
+        lambda f, site, to, player: _enter("share", f, site, player, to_owners=to == "owners"),
+    ),
+    Verb("cancel", (SITE,), _cancel, partial(_enter, "cancel")),
+    Verb("undo", (SITE,), _undo, _undo_at_hq),
+    Verb("owner", (SITE, PLAYER), partial(_enter, "owner"), partial(_enter, "owner")),
+    Verb("tap", (SITE, CARD), _tap),
+    Verb("key", (SITE, KEYS), _key),
+]
