@@ -49,7 +49,7 @@ def checked_broker(url: str | None) -> str | None:
         if url is not None:
             read_url(url)
     except ValueError as error:
-        raise Problem(f"--broker: {error}") from None
+        raise Problem("common.error.at", place="--broker", why=error) from None
     return url
 
 
@@ -58,7 +58,7 @@ def radio_problems() -> Iterator[None]:
     try:
         yield
     except RadioError as error:
-        raise Problem(str(error)) from None
+        raise Problem.relayed(error) from None
 
 
 @contextlib.asynccontextmanager

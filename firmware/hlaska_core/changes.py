@@ -14,3 +14,7 @@ MAX_MESSAGE_LETTERS = 60
 def record_of(change: "tuple[int, ...]", number: int, at: int) -> Record:
     """A box journals each change that it accepts, so HQ knows exactly what every box holds."""
     return Record(records.CHANGE, at, 0, 0, (number,) + change)
+
+
+def change_in(record: Record) -> "tuple[int, ...]":
+    return (record.arg("what"),) + record.rest()

@@ -46,7 +46,7 @@ class Dungeon(Site):
         if record.kind == records.CAUGHT:
             return self._with(record.player, hero[:2] + hero[3:], False)
         if record.kind == records.PASS:
-            period = record.args[1]
+            period = record.arg("capped_period")
             passes = (period, hero[1] + 1 if hero[0] == period else 1) if period else hero[:2]
             return self._with(record.player, passes + hero[3:], True)
         return self

@@ -27,7 +27,7 @@ class Identity:
         self.site: str = data["site"]
         self.kind: str = data["kind"]
         self.name: str = data["name"]
-        self.czech: bool = data["language"] == "cs"
+        self.language: str = data["language"]
         self.region: str = data["region"]
         self.preset: str = data["preset"]
         self.channel: str = data["channel"]

@@ -73,26 +73,26 @@ class Ledger:
         elif kind == records.UNDO:
             self.history.add(0, record, _HISTORY)
             self._absorbed = None
-            first = self.seq - record.args[0]
-            end = first + record.args[1]
+            first = self.seq - record.arg("back")
+            end = first + record.arg("count")
             self._recent = self._holder(
                 entry for entry in self._recent if not first <= entry[0] < end
             )
             self._settled = self.seq
             self._state = None
         elif kind == records.CLOCK:
-            offset, first = unzigzag(record.args[0]), self.seq - record.args[1]
+            offset, first = unzigzag(record.arg("zigzag_offset_s")), self.seq - record.arg("back")
             self._recent = self._holder(
                 (s, moved(self.settings, r, r.at + offset) if s >= first else r)
                 for s, r in self._recent
             )
             self._state = None
         elif kind == records.CHANGE:
-            self.change_number = max(self.change_number, record.args[0])
-            self._change(record.args[1:])
+            self.change_number = max(self.change_number, record.arg("change_number"))
+            self._change(changes.change_in(record))
         elif kind == records.LOADED:
-            self.change_number = record.args[2]
-        elif kind == records.SEEN and record.args[0] == self.message_number:
+            self.change_number = record.arg("change_number")
+        elif kind == records.SEEN and record.arg("message") == self.message_number:
             self.message = ""
 
     def _settle_oldest(self) -> None:

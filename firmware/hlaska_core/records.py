@@ -30,35 +30,41 @@ CLOCK = 26
 CHANGE = 27
 # Kinds from 32 on are HQ's own. They are never journalled or sent.
 
-# kind: (name, names of its args; "..." where any number of further args follows). All of version 1.
+# kind: (its name, then the names of its args). After a name that ends in "...", any number of
+# further args follows. An arg that is named after a good is handed over, and one that is named
+# after a period moves with the record's time.
 KINDS = {
-    DAMAGED: ("damaged", ""),
+    DAMAGED: ("damaged",),
     FOUND: ("found", "paid_through"),
-    PAYOUT: ("payout", "period parts ..."),  # goods follow
-    SIEGE: ("siege", "wood wait_s"),
-    BATTLE: ("battle", "outcome since_s razed reopened_period"),
-    BUILD: ("build", "building paid_through ..."),  # goods follow
+    PAYOUT: ("payout", "period", "parts", "goods..."),
+    SIEGE: ("siege", "wood", "wait_s"),
+    BATTLE: ("battle", "outcome", "since_s", "razed", "reopened_period"),
+    BUILD: ("build", "building", "paid_through", "goods..."),
     ENTER: ("enter", "mana"),
-    PASS: ("pass", "xp capped_period"),
-    CAUGHT: ("caught", ""),
-    UNDO: ("undo", "back count"),
+    PASS: ("pass", "xp", "capped_period"),
+    CAUGHT: ("caught",),
+    UNDO: ("undo", "back", "count"),
     MOVE: ("move", "wait_s"),
     CANCEL: ("cancel", "wood"),
     SHARE: ("share", "to_owners"),
-    CALL: ("call", ""),
+    CALL: ("call",),
     OWNER: ("owner", "paid_through"),
     SEEN: ("seen", "message"),
-    LOADED: ("loaded", "run epoch change_number"),
-    BOOT: ("boot", "..."),  # the cause follows, as text
-    CLOCK: ("clock", "zigzag_offset_s back ..."),  # if in doubt: from and until how far back
-    CHANGE: ("change", "change_number what ..."),  # see changes.py
+    LOADED: ("loaded", "run", "epoch", "change_number"),
+    BOOT: ("boot", "cause..."),  # as text
+    CLOCK: ("clock", "zigzag_offset_s", "back", "doubt..."),  # from and until how far back
+    CHANGE: ("change", "change_number", "what", "values..."),  # see changes.py
 }
+# The same for the towns' kinds, which a town's box and HQ add.
+# On the air, all their args are counted.
+MORE_KINDS: "dict[int, tuple[str, ...]]" = {}
 _TOWN = ("town", "...")
 
 URGENT = (SIEGE, BATTLE, MOVE, CANCEL, UNDO, CALL)
 _HOUSEKEEPING = (DAMAGED, UNDO, CALL, SEEN, LOADED, BOOT, CLOCK, CHANGE)
 
 RESOURCES = numbered({0: "wood", 1: "stone", 2: "wine", 3: "food", 4: "furs"})
+GOODS = RESOURCES + ("mana", "xp")
 
 _KIND_MASK = 0x1F
 _SAME_STAFF = 0x20
@@ -71,7 +77,7 @@ def _shape(kind: int) -> int:
     """Twice the count of its named args, and one more if any number may follow."""
     if kind not in KINDS and kind not in TOWN_KINDS:
         return _UNKNOWN
-    return sum([1 if name == "..." else 2 for name in KINDS.get(kind, _TOWN)[1].split()])
+    return sum([1 if name.endswith("...") else 2 for name in KINDS.get(kind, _TOWN)[1:]])
 
 
 _SHAPES = bytes([_shape(kind) for kind in range(_KIND_MASK + 1)])
@@ -90,6 +96,13 @@ class Record:
         self.player = player
         self.staff = staff
         self.args = args
+
+    def arg(self, name: str) -> int:
+        return self.args[(KINDS.get(self.kind) or MORE_KINDS[self.kind]).index(name, 1) - 1]
+
+    def rest(self) -> "tuple[int, ...]":
+        """The args that follow the named ones, for a kind whose last name ends in "..."."""
+        return self.args[len(KINDS.get(self.kind) or MORE_KINDS[self.kind]) - 2 :]
 
     def ints(self) -> "tuple[int, ...]":
         return (self.kind, self.at, self.player, self.staff) + self.args
@@ -111,6 +124,14 @@ def from_ints(values: "tuple[int, ...] | list[int]") -> Record:
     return Record(values[0], values[1], values[2], values[3], tuple(values[4:]))
 
 
+def with_args(record: Record, **changed: int) -> Record:
+    names = KINDS[record.kind]
+    args = list(record.args)
+    for name, value in changed.items():
+        args[names.index(name, 1) - 1] = value
+    return Record(record.kind, record.at, record.player, record.staff, tuple(args))
+
+
 def name_of(kind: int) -> str:
     return KINDS.get(kind, _TOWN)[0]
 
@@ -127,11 +148,10 @@ def pack_goods(amounts: "list[int]") -> "tuple[int, ...]":
 
 def handed_over(record: Record) -> "list[tuple[str, int]]":
     """What changed hands, whichever way."""
-    kind, args = record.kind, record.args
-    if kind in (PAYOUT, BUILD):
-        return [(RESOURCES[good & 7], good >> 3) for good in args[2:] if good & 7 < len(RESOURCES)]
-    name = {SIEGE: "wood", CANCEL: "wood", ENTER: "mana", PASS: "xp"}.get(kind)
-    return [(name, args[0])] if name and args[0] else []
+    names = KINDS.get(record.kind, _TOWN)
+    if names[-1] == "goods...":
+        return [(RESOURCES[n & 7], n >> 3) for n in record.rest() if n & 7 < len(RESOURCES)]
+    return [(name, n) for name, n in zip(names[1:], record.args) if n and name in GOODS]
 
 
 def pack_text(text: str) -> "tuple[int, ...]":

@@ -35,12 +35,10 @@ def moved(settings: Settings, record: Record, at: int) -> Record:
     """The same record at its true time. A period that it names moves with it; goods do not."""
     args, kind = list(record.args), record.kind
     step = schedule.periods_begun(settings, at) - schedule.periods_begun(settings, record.at)
-    if kind in (records.FOUND, records.OWNER, records.PAYOUT):
-        args[0] = max(0, args[0] + step)
-    elif kind == records.BUILD or (kind == records.PASS and args[1]):
-        args[1] = max(0, args[1] + step)
-    elif kind == records.BATTLE and args[3]:
-        args[3] = max(0, args[3] + step)
+    for index, name in enumerate(records.KINDS.get(kind, ("",))[1:]):
+        # In an arg such as "capped_period", 0 stands for no period at all.
+        if name in ("period", "paid_through") or (name.endswith("_period") and args[index]):
+            args[index] = max(0, args[index] + step)
     return Record(kind, max(0, min(at, 0xFFFFFFFF)), record.player, record.staff, tuple(args))
 
 

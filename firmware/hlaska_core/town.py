@@ -2,13 +2,23 @@
 
 from hlaska_core.wire import numbered
 
-BUILD = 16  # (building,); the player is its owner, or 0 for the king
-SELL = 17  # (ware, count): the town buys what was brought
-TEARS = 18  # (count,)
-FEED = 19  # (meals,)
+BUILD = 16  # the player is its owner, or 0 for the king
+SELL = 17  # the town buys what was brought
+TEARS = 18
+FEED = 19
 CONSECRATE = 20
 NEST = 21
 HATCH = 22
+# As records.KINDS. Whoever reads these records adds them to records.MORE_KINDS.
+KINDS = {
+    BUILD: ("build", "building"),
+    SELL: ("sell", "ware", "count"),
+    TEARS: ("tears", "count"),
+    FEED: ("feed", "count"),
+    CONSECRATE: ("consecrate",),
+    NEST: ("nest",),
+    HATCH: ("hatch",),
+}
 
 WARES = numbered(
     {

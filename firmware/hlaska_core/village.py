@@ -70,7 +70,7 @@ class Village(Site):
         if record.kind == records.SIEGE:
             return self.last_battle_at > record.at
         return record.kind == records.BUILD and any(
-            kind == record.args[0]
+            kind == record.arg("building")
             and may_be_same(owner, record.player)
             and abs(built_at - record.at) <= TWIN_S
             for kind, owner, built_at, _ in self.buildings
@@ -85,10 +85,15 @@ class Village(Site):
         return village
 
 
+def battle_time_in(record: Record) -> int:
+    """The time that a siege's or a move's record fixes."""
+    return record.at + record.arg("wait_s")
+
+
 def _found(village: Village, record: Record) -> None:
     if not village.steward:
         village.steward = record.player
-        village.paid_through = max(village.paid_through, record.args[0])
+        village.paid_through = max(village.paid_through, record.arg("paid_through"))
 
 
 def _owner(village: Village, record: Record) -> None:
@@ -100,7 +105,7 @@ def _owner(village: Village, record: Record) -> None:
 
 
 def _payout(village: Village, record: Record) -> None:
-    period, parts = record.args[:2]
+    period, parts = record.arg("period"), record.arg("parts")
     if parts & 1 and period > village.paid_through:
         village.paid_through = period
         village.collector, village.collected_at = record.player, record.at
@@ -110,25 +115,25 @@ def _payout(village: Village, record: Record) -> None:
 
 
 def _build(village: Village, record: Record) -> None:
-    kind, paid_through = record.args[:2]
+    kind, paid_through = record.arg("building"), record.arg("paid_through")
     if kind < len(BUILDINGS) and len(village.buildings) < MAX_BUILDINGS:
         village.buildings.append((kind, record.player, record.at, paid_through))
 
 
 def _share(village: Village, record: Record) -> None:
-    village.share = TO_OWNERS if record.args[0] else TO_STEWARD
+    village.share = TO_OWNERS if record.arg("to_owners") else TO_STEWARD
 
 
 def _siege(village: Village, record: Record) -> None:
     if not village.attacker and record.player:
         village.attacker, village.declared_at = record.player, record.at
-        village.siege_wood = record.args[0]
-        village.fixed_at, village.battle_at = record.at, record.at + record.args[1]
+        village.siege_wood = record.arg("wood")
+        village.fixed_at, village.battle_at = record.at, battle_time_in(record)
 
 
 def _move(village: Village, record: Record) -> None:
     if village.attacker:
-        village.fixed_at, village.battle_at = record.at, record.at + record.args[0]
+        village.fixed_at, village.battle_at = record.at, battle_time_in(record)
 
 
 def _lift_siege(village: Village, record: Record) -> None:
@@ -138,14 +143,14 @@ def _lift_siege(village: Village, record: Record) -> None:
 
 
 def _battle(village: Village, record: Record) -> None:
-    outcome, _, razed, reopened_period = record.args
+    reopened_period = record.arg("reopened_period")
     village.last_battle_at = max(village.last_battle_at, record.at)
-    if outcome == CAPTURED:
+    if record.arg("outcome") == CAPTURED:
         # If only one account of the siege names the attacker, keep the name.
         named = may_be_same(village.attacker, record.player)
         village.steward = max(village.attacker, record.player) if named else record.player
         village.share = UNDECIDED
-        if razed:
+        if record.arg("razed"):
             village.buildings = []
         if reopened_period:
             last = reopened_period - 1

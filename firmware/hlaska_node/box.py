@@ -10,6 +10,7 @@ from hlaska_core.identity import Identity
 from hlaska_core.lora import Modem
 from hlaska_core.records import Record
 from hlaska_core.wire import zigzag
+from hlaska_core.words import say
 from hlaska_node.link.link import Link
 from hlaska_node.link.notes import Notes
 from hlaska_node.link.pace import NEVER, Pace
@@ -53,7 +54,6 @@ class Box:
             self.modem = Modem(me.region, me.preset, me.channel)
         except (ValueError, KeyError, TypeError) as error:
             raise NotLoaded(str(error)) from None
-        self.language = "cs" if me.czech else "en"
         self._journal = Journal(store, me.box, me.kind)
         self.ledger = self._journal.ledger
         notes = self._notes = Notes(store, me.box, self.modem.duty_percent, now_ms)
@@ -91,8 +91,8 @@ class Box:
     def now(self, now_ms: int) -> int:
         return self.time.now(now_ms)
 
-    def say(self, czech: str, english: str) -> str:
-        return czech if self.identity.czech else english
+    def say(self, words: str, *values: object) -> str:
+        return say(self.identity.language, words, *values)
 
     def clock_text(self, at: int) -> str:
         return schedule.clock_text(self.ledger.settings, at)

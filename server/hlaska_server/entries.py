@@ -15,7 +15,7 @@ from hlaska_server.game.events import Event
 from hlaska_server.setup import patches
 from hlaska_server.setup.timetable import MAX_PAUSES
 from hlaska_server.storage.store import GameStore
-from hlaska_server.texts import TextProblem
+from hlaska_server.texts import refusal_text, rule_of
 from hlaska_server.texts.problem import Problem
 
 MAX_REASON_LETTERS = 500
@@ -29,19 +29,16 @@ class Refused(Problem):
     status = 409
 
     def __init__(self, refusal: Refusal) -> None:
+        why, rule = refusal_text(refusal), rule_of(refusal)
+        super().__init__("entry.refused" if rule else "common.error.relayed", why=why, rule=rule)
         self.refusal = refusal
-        super().__init__(self.say("en"))
-
-    def say(self, language: str) -> str:
-        words = self.refusal.czech if language == "cs" else self.refusal.english
-        return f"{words} ({self.refusal.rule})" if self.refusal.rule else words
 
 
 def _note(by: str, reason: str, required: bool = False) -> dict[str, Any]:
     if required and not reason.strip():
-        raise TextProblem("history.error.reason")
+        raise Problem("history.error.reason")
     if len(reason) > MAX_REASON_LETTERS:
-        raise TextProblem("history.error.long_reason", most=MAX_REASON_LETTERS)
+        raise Problem("history.error.long_reason", most=MAX_REASON_LETTERS)
     return {"by": by, "reason": reason.strip()}
 
 
@@ -53,13 +50,13 @@ class Entries:
     def _time(self, at: int | None) -> int:
         now = self.store.clock.now()
         if at is not None and not _EARLIEST <= at <= now + _FUTURE_S:
-            raise TextProblem("history.error.time")
+            raise Problem("history.error.time")
         return now if at is None else at
 
     def _player(self, id: str) -> Any:
         card = self.store.game.setup.card(id)
         if not card:
-            raise Problem(f"no such player or nation: {id}")
+            raise Problem("entry.error.no_player", id=id)
         return card
 
     def _enter_once(
@@ -87,7 +84,7 @@ class Entries:
                 )
         happening = store.game.happening(f"hq-{row}")
         if not happening:
-            raise Problem("that request's key was already used for something else")
+            raise Problem("entry.error.key_reused")
         return events.event(store.game, happening)
 
     def enter(
@@ -112,7 +109,7 @@ class Entries:
             played = self.store.game
             card = self._player(player) if player else None
             if battle_at >> 32:
-                raise Problem("the battle's time is out of range")
+                raise Problem("entry.error.battle_time")
             action = Action(verb, self._time(at), card, outcome, building, battle_at, to_owners)
             story, kind = played.story(number), played.kind_of(number) or ""
             made = actions.decide(story, kind, played.live_settings(number), action, override)
@@ -163,7 +160,7 @@ class Entries:
         with store.writing():
             happening = store.game.happening(id)
             if not happening or not records.is_action(happening.record.kind):
-                raise TextProblem("history.error.no_happening", id=id)
+                raise Problem("history.error.no_happening", id=id)
             if store.log.id_of(key) is None:
                 fields: dict[str, Any] = {} if void is None else {"void": void}
                 if at is not None:
@@ -171,9 +168,9 @@ class Entries:
                 if player:
                     fields["player"] = Action("this", 0, self._player(player)).who.player
                 if outcome and (happening.record.kind != records.BATTLE or outcome not in OUTCOMES):
-                    raise TextProblem("history.error.no_battle", outcomes=", ".join(OUTCOMES))
+                    raise Problem("history.error.no_battle", outcomes=", ".join(OUTCOMES))
                 if not fields and not outcome:
-                    raise TextProblem("history.error.no_change")
+                    raise Problem("history.error.no_change")
                 note, story = _note(by, reason, True), store.game.story(happening.site)
                 result = OUTCOMES.index(outcome) if outcome else None
                 for target, own in amending.amendments(story, happening, fields, result):
@@ -195,7 +192,7 @@ class Entries:
         """A line for that site's box. It replaces the one before."""
         store, text = self.store, " ".join(text.split())
         if not 0 < len(text) <= changes.MAX_MESSAGE_LETTERS:
-            raise TextProblem("history.error.message", most=changes.MAX_MESSAGE_LETTERS)
+            raise Problem("history.error.message", most=changes.MAX_MESSAGE_LETTERS)
         with store.writing():
             if store.log.id_of(key) is None:
                 data = {"site": store.game.site_number(site), "number": store.next_change_number()}
@@ -209,7 +206,7 @@ class Entries:
                 return
             if paused:
                 if len(pauses) >= MAX_PAUSES:
-                    raise TextProblem("history.error.pauses", most=MAX_PAUSES)
+                    raise Problem("history.error.pauses", most=MAX_PAUSES)
                 pauses.append((max(at, pauses[-1][1] if pauses else 0), FOREVER))
             else:
                 pauses[-1] = (pauses[-1][0], max(at, pauses[-1][0]))
@@ -224,7 +221,7 @@ class Entries:
     def stop_sieges(self, at: int | None) -> None:
         """No siege starts from that time on; None lifts the stop."""
         if at is not None and not _EARLIEST <= at < FOREVER:
-            raise Problem("that time is out of range")
+            raise Problem("entry.error.time_range")
         with self.store.writing():
             self.store.append(game.CONTROLS, {"sieges_until": at or 0})
 
@@ -239,11 +236,9 @@ class Entries:
             for id, site in old.sites.items():
                 gone = id not in new.sites or new.sites[id].kind != site.kind
                 if gone and site.number and store.game.is_in_use(site.number):
-                    raise Problem(
-                        f"{site.name} has a box or a history, so it must stay a {site.kind}"
-                    )
+                    raise Problem("setup.objection.site_in_use", name=site.name)
             for id, player in old.players.items():
                 if id not in new.players and player.cards:
-                    raise Problem(f"{player.name} has a card; block it before removing the player")
+                    raise Problem("setup.objection.player_has_card", name=player.name)
             if document != store.game.document:
                 store.append(game.SETUP, patch, shared=True)

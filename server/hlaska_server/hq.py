@@ -192,7 +192,7 @@ class Hq(Entries):
 
     def card_bytes(self, player: str, uid: bytes) -> bytes:
         if player not in self.setup.players:
-            raise Problem(f"no such player: {player}")
+            raise Problem("common.error.no_player", player=player)
         return cards.encode(self.keys.cards, uid, self._player(player))
 
     def rekey(self) -> None:

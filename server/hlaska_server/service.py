@@ -58,8 +58,8 @@ def listen(port: int, lan: bool = False) -> socket.socket:
     try:
         listener = socket.create_server(("0.0.0.0" if lan else LOOPBACK, port))
     except OSError as error:
-        why = "is in use" if error.errno == errno.EADDRINUSE else "is not allowed on this computer"
-        raise Problem(f"port {port} {why}; choose another with --port") from None
+        why = "in_use" if error.errno == errno.EADDRINUSE else "forbidden"
+        raise Problem(f"command.port_{why}", port=port) from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
 

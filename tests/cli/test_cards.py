@@ -200,7 +200,7 @@ def test_after_a_rekey_the_old_box_and_cards_are_refused_and_the_history_stays(p
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_all_that_the_writer_says_fits_its_display(language):
     title = translate(language, "cable.left", n=150)
-    for key in (key for key in catalogue() if key.startswith("cable.")):
+    for key in (key for key in catalogue() if key.rpartition(".")[0] == "cable"):
         news = translate(language, key, name="Hvězdoslávek Ml.", n=150)
         assert fits(Screen(title, [news, "→ Hvězdoslávek", "Nový Arnor"])), key
     assert fits(Screen(translate(language, "cable.done"), ["✓ Hvězdoslávek"]))

@@ -17,9 +17,10 @@ times = st.integers(at("8:00"), at("19:00")) | st.integers(0, 2**32 - 1)
 @st.composite
 def any_record(draw):
     kind = draw(st.sampled_from(sorted([*records.KINDS, *records.TOWN_KINDS])))
-    names = records.KINDS.get(kind, ("town", "..."))[1].split()
-    named = len(names) - ("..." in names)
-    args = draw(st.lists(numbers, min_size=named, max_size=named + 6 * ("..." in names)))
+    names = records.KINDS.get(kind, ("town", "..."))
+    open_ended = names[-1].endswith("...")
+    named = len(names) - 1 - open_ended
+    args = draw(st.lists(numbers, min_size=named, max_size=named + 6 * open_ended))
     return Record(kind, draw(times), draw(numbers), draw(numbers), tuple(args))
 
 

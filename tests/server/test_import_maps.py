@@ -5,9 +5,9 @@ import zlib
 import pytest
 from PIL import Image
 
-from hlaska_server.setup.imports.messages import BadInput
 from hlaska_server.setup.imports.pictures import place, read_map
 from hlaska_server.setup.imports.placing import KnownPoint
+from hlaska_server.texts.problem import Problem
 from support.brought_files import BLUE, GREEN, RED, WHITE, quartered, zipped
 
 OVERLAY = """<kml><GroundOverlay><Icon><href>files/a b.png</href></Icon><LatLonBox>
@@ -59,7 +59,7 @@ def test_three_points_also_stretch():
     ],
 )
 def test_points_that_cannot_place_a_picture_are_refused(points, cause):
-    with pytest.raises(BadInput, match=cause):
+    with pytest.raises(Problem, match=cause):
         place(quartered(), [KnownPoint(*point) for point in points])
 
 
@@ -72,18 +72,18 @@ def test_a_kmz_overlay_turns_anticlockwise():
 def test_too_many_pixels_are_refused_from_the_header_alone():
     png = quartered()
     header = b"IHDR" + struct.pack(">II", 12_000, 12_000) + png[24:29]
-    with pytest.raises(BadInput, match="100 megapixels"):
+    with pytest.raises(Problem, match="100 megapixels"):
         read_map(png[:12] + header + struct.pack(">I", zlib.crc32(header)) + png[33:])
 
 
 @pytest.mark.parametrize("data", [b"%PDF-1.7", b"<svg/>", quartered()[:80], b"\xff\xd8\xff"])
 def test_what_is_no_picture_is_refused(data):
-    with pytest.raises(BadInput, match="not a readable JPEG"):
+    with pytest.raises(Problem, match="not a readable JPEG"):
         read_map(data)
 
 
 def test_public_overlays_are_joined_or_refused_without_fetching(shared):
     result = read_map((shared / "geo/openorienteering-overlay.kmz").read_bytes())
     assert edges(result) == pytest.approx([48.248276, 11.649557, 48.251395, 11.651892], abs=1e-5)
-    with pytest.raises(BadInput, match="nothing is fetched"):
+    with pytest.raises(Problem, match="nothing is fetched"):
         read_map((shared / "geo/rotated-overlay.kml").read_bytes())

@@ -3,8 +3,8 @@ import unicodedata
 import pytest
 
 from hlaska_server.setup.imports import limits
-from hlaska_server.setup.imports.messages import BadInput
 from hlaska_server.setup.imports.players import PlayerRow, read_players
+from hlaska_server.texts.problem import Problem
 from support.brought_files import NATIONS, workbook, zipped
 
 CLEAN = "nickname,nation,hobbit,pvp\nŽofka,elves,no,yes\nŠťovík,arnor,yes,no\n"
@@ -49,7 +49,7 @@ def test_surnames_and_other_columns_are_dropped():
 
 
 def test_a_full_name_never_stands_in_for_a_missing_nickname():
-    with pytest.raises(BadInput, match="row 2: the nickname is missing"):
+    with pytest.raises(Problem, match="row 2: the nickname is missing"):
         players("name,nickname,nation\nAda Tajná,,elves")
 
 
@@ -68,7 +68,7 @@ def test_formulas_and_markup_stay_text():
 
 
 def test_all_bad_rows_are_named_in_both_languages():
-    with pytest.raises(BadInput) as caught:
+    with pytest.raises(Problem) as caught:
         players("Hráči\n\nname,nation,pvp\nKos,orcs,\nSova,elves,maybe\nDrozd,elves,\ndrozd,elf,")
     english, czech = (caught.value.say(language).split("\n") for language in ("en", "cs"))
     assert english[0].startswith("row 4: “orcs” is not a nation")
@@ -95,14 +95,14 @@ def test_all_bad_rows_are_named_in_both_languages():
     ids=lambda value: value if isinstance(value, str) and "\n" not in value else "",
 )
 def test_a_bad_file_is_refused_with_its_cause(data, cause):
-    with pytest.raises(BadInput, match=cause):
+    with pytest.raises(Problem, match=cause):
         players(data)
 
 
 def test_limits_on_size_rows_and_unpacked_size():
-    with pytest.raises(BadInput, match="limit of 20 MB"):
+    with pytest.raises(Problem, match="limit of 20 MB"):
         players(bytes(limits.LIST_BYTES + 1))
-    with pytest.raises(BadInput, match="limit of 20000 rows"):
+    with pytest.raises(Problem, match="limit of 20000 rows"):
         players("name,nation\n" + "Kos,elves\n" * (limits.ROWS + 1))
-    with pytest.raises(BadInput, match="unpacks to more"):
+    with pytest.raises(Problem, match="unpacks to more"):
         players(zipped({"xl/sharedStrings.xml": bytes(limits.UNPACKED_XML_BYTES + 1)}))

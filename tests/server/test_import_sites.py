@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from hlaska_server.setup.imports.messages import BadInput
 from hlaska_server.setup.imports.sites import SiteRow, read_sites
+from hlaska_server.texts.problem import Problem
 from support.brought_files import NATIONS, workbook, zipped
 
 KML = """<kml xmlns="http://www.opengis.net/kml/2.2"><Folder><name>Vesnice</name>
@@ -129,7 +129,7 @@ def test_a_mapy_link_with_own_points_gives_each():
     ids=lambda value: value[:20],
 )
 def test_what_is_ambiguous_or_empty_is_refused_with_its_cause(data, cause):
-    with pytest.raises(BadInput, match=cause):
+    with pytest.raises(Problem, match=cause):
         sites(data)
 
 
@@ -151,5 +151,5 @@ def test_public_files_give_their_points_or_a_fitting_message(shared, name, expec
     if isinstance(expected, int):
         assert len({site.name for site in sites(data) if site.lat}) == expected
     else:
-        with pytest.raises(BadInput, match=expected):
+        with pytest.raises(Problem, match=expected):
             sites(data)

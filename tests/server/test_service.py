@@ -70,7 +70,7 @@ def test_a_failing_job_is_reported_once_and_tried_again(hq):
 
         async def job():
             runs.append(1)
-            raise Problem("the stick is full")
+            raise Problem.relayed("the stick is full")
 
         running.every(0.001, job)
         await until(lambda: len(runs) > 3)

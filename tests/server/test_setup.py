@@ -31,14 +31,14 @@ def test_p1_n2_the_example_has_the_rule_book_s_timetable(hq):
     [
         ({"rules": {"siege_minutes": 0}}, "rules.siege_minutes: .* greater than or equal to 1"),
         ({"rules": {"seige_wood": 1}}, "rules.seige_wood"),
-        ({"zone": "Europe/Mordor"}, "no such time zone"),
-        ({"radio": {"preset": "SHORT_TURBO"}}, "radio: .*SHORT_TURBO"),
+        ({"zone": "Europe/Mordor"}, "no time zone"),
+        ({"radio": {"preset": "SHORT_TURBO"}}, "SHORT_TURBO does not fit"),
         (
             {"days": [{"date": "2027-05-01", "start": "18:00", "end": "09:00"}]},
             "end after it starts",
         ),
-        ({"players": {"imp": {"name": "Rarášek", "nation": "orcs"}}}, "needs one of the nations"),
-        ({"sites": {"lomna": {"cp": "elves-1"}}}, "not one of the staff"),
+        ({"players": {"imp": {"name": "Rarášek", "nation": "orcs"}}}, "Choose a nation for"),
+        ({"sites": {"lomna": {"cp": "elves-1"}}}, "must be one of the staff"),
         ({"sites": {"troskov": None}}, "has a box or a history"),
         ({"sites": []}, "expected an object"),
     ],

@@ -1,4 +1,5 @@
 import base64
+import re
 
 import pytest
 from meshtastic.protobuf.apponly_pb2 import ChannelSet
@@ -7,10 +8,9 @@ from meshtastic.protobuf.config_pb2 import Config
 from hlaska_core.lora import PRESETS, REGIONS, Modem
 from hlaska_server.hq import Hq
 from hlaska_server.setup.channel_link import channel_link
-from hlaska_server.setup.editing import OBJECTIONS
 from hlaska_server.setup.rules import Rules
 from hlaska_server.storage import old_keys
-from hlaska_server.texts import LANGUAGES, translate
+from hlaska_server.texts import LANGUAGES, catalogue
 from support.brought_files import quartered
 from support.web_game import served_example
 
@@ -100,10 +100,10 @@ def test_each_objection_of_the_setup_is_said_in_czech(served):
         "no_such_zone": {"zone": "Arnor"},
         "site_in_use": {"sites": {"lomna": None}},
     }
-    assert set(patches) == set(OBJECTIONS.values())
     for key, patch in patches.items():
         answer = served.do("PATCH", "/api/setup?lang=cs", patch, status=400)
-        assert answer["detail"] == translate("cs", f"setup.objection.{key}")
+        words = re.sub(r"\\{\w+\\}", ".+", re.escape(catalogue()[f"setup.objection.{key}"]["cs"]))
+        assert re.fullmatch(words, answer["detail"]), key
 
 
 def test_a_latecomer_is_added_once_and_a_lost_card_blocked_once(served):

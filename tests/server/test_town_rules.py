@@ -12,6 +12,8 @@ from hlaska_core import town as wire
 from hlaska_core.players import ref
 from hlaska_core.records import Record
 from hlaska_server.setup.town_rules import BuildingKind, Price, TownRules, Ware
+from hlaska_server.texts import refusal_text, rule_of
+from hlaska_server.texts.problem import Problem
 from hlaska_server.towns import checks, income, kinds, market, realm
 from hlaska_server.towns.income import Reward
 from hlaska_server.towns.town import KING, after
@@ -83,11 +85,11 @@ def hatched(**tables):
 def test_example_19_G3_one_missed_meal_is_made_up_and_no_more(meals):
     humans = hatched()
     assert not humans.do("11:00", kinds.FEED, 1)
-    assert humans.do("14:10", kinds.FEED, 3).english == "The dragon takes at most 2 now"
+    assert str(refusal_text(humans.do("14:10", kinds.FEED, 3))) == "The dragon takes at most 2 now"
     for count in meals:
         assert not humans.do("14:10", kinds.FEED, count)
     third = humans.do("14:10", kinds.FEED, 1)
-    assert (third.rule, third.until, humans.town.dragon.meals) == ("G3", at("15:00"), 3)
+    assert (rule_of(third), third.until, humans.town.dragon.meals) == ("G3", at("15:00"), 3)
 
 
 def test_example_20_T2_M7_the_school_and_the_coins():
@@ -107,8 +109,8 @@ def test_T1_a_full_town_says_so_until_it_grows():
     for _ in range(9):
         assert not elves.build("9:30", "farm")
     refusal = elves.build("9:40", "mine")
-    assert (refusal.rule, refusal.english) == ("T1", "The town is full: 9 of 9")
-    assert refusal.czech == "Město je plné: 9 z 9"
+    assert (rule_of(refusal), str(refusal_text(refusal))) == ("T1", "The town is full: 9 of 9")
+    assert refusal_text(refusal).say("cs") == "Město je plné: 9 z 9"
     for ware in ("clothes", "toys", "spice"):
         assert not elves.sell(ware, 2)
     assert not elves.build("10:10", "mine")
@@ -209,7 +211,7 @@ def test_M3_foreign_goods_are_never_resold_and_own_goods_make_no_growth():
         assert not elves.sell(ware, 6)
     assert elves.town.box == {"wood": 6, "jewellery": 6}
     assert market.limit(elves.charter, elves.town) == 9
-    assert elves.do("10:05", kinds.BOX_SALE, wire.WARES.index("toys"), 1).rule == "M3"
+    assert rule_of(elves.do("10:05", kinds.BOX_SALE, wire.WARES.index("toys"), 1)) == "M3"
     assert not elves.do("10:05", kinds.BOX_SALE, wire.WARES.index("wood"), 2)
     assert elves.town.box["wood"] == 4
 
@@ -258,7 +260,7 @@ def test_K2_taxes_count_the_buildings_at_the_periods_start_and_xp_runs_out():
     due = [income.kings_due(elves.charter, elves.town, period) for period in (1, 2)]
     assert due == [Reward(10, 10), Reward(10, 11)]
     assert not elves.do("9:30", kinds.AWARD, 7)
-    assert elves.do("9:31", kinds.AWARD, 4).english == "The king has only 3 XP left"
+    assert str(refusal_text(elves.do("9:31", kinds.AWARD, 4))) == "The king has only 3 XP left"
     assert income.xp_to_award(elves.charter, elves.town, 2) == 3 + 10 + 20
 
 
@@ -286,7 +288,7 @@ def test_A1_an_artefact_needs_a_great_forge_and_is_forged_once():
 
 def test_G1_elves_must_win_an_egg_and_humans_have_one():
     elves = Played()
-    assert elves.do("10:00", kinds.NEST).rule == "G1"
+    assert rule_of(elves.do("10:00", kinds.NEST)) == "G1"
     assert not elves.do("10:05", kinds.EGG)
     assert not elves.do("10:10", kinds.NEST)
     assert Played("humans").do("10:00", kinds.EGG).reason == "has_egg"
@@ -314,7 +316,7 @@ def test_G3_the_first_meal_may_wait_an_hour():
 def test_Q1_three_readings_of_the_blood_find_the_lair():
     elves = Played()
     assert not elves.do("10:00", kinds.BLOOD, 4)
-    assert elves.do("10:01", kinds.READING).english.endswith("4 of 5")
+    assert str(refusal_text(elves.do("10:01", kinds.READING))).endswith("4 of 5")
     assert not elves.do("10:02", kinds.BLOOD, 11)
     for _ in range(3):
         assert elves.do("10:03", kinds.LAIR).reason == "lair_unknown"
@@ -346,7 +348,7 @@ def test_Q2_a_declined_task_is_left_for_another_group():
     ],
 )
 def test_nonsense_in_the_tables_is_refused(bad):
-    with pytest.raises(ValidationError):
+    with pytest.raises((ValidationError, Problem)):
         TownRules(**bad)
 
 
@@ -366,7 +368,7 @@ def test_whatever_a_box_recorded_can_be_judged_and_counted(records):
     elves = Played()
     for record in records:
         refusal = checks.judge(elves.charter, elves.town, record)
-        assert refusal is None or (refusal.czech and refusal.english)
+        assert refusal is None or (refusal_text(refusal).say("cs") and str(refusal_text(refusal)))
         elves.town = after(elves.charter, elves.town, record)
     owed = income.owed(elves.charter, elves.town, 8)
     assert all(amount > 0 for goods in owed.values() for amount in goods.values())

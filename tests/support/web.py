@@ -118,7 +118,7 @@ class Tally:
         async def add(context: Context, n: Annotated[int, Body(embed=True)]):
             await asyncio.sleep(0)
             if self.total + n < 0:
-                raise Problem("<b>not</b> below zero")
+                raise Problem.relayed("<b>not</b> below zero")
             self.total += n
             context.web.live.changed()
             return self.total

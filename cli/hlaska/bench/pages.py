@@ -71,13 +71,13 @@ def time_pages(repeats: int) -> dict[str, float]:
     try:
         from playwright.sync_api import Error, sync_playwright
     except ImportError:
-        raise Problem("this benchmark needs Playwright: pip install playwright") from None
+        raise Problem("bench.no_playwright") from None
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         try:
             path = shutil.which("chromium") or shutil.which("chromium-browser")
             browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
         except Error:
-            raise Problem("no Chromium: run `playwright install chromium`") from None
+            raise Problem("bench.no_chromium") from None
         _make_large_game(Path(scratch))
         with Launched("serve", scratch) as hq:
             seconds: dict[str, float] = {}
@@ -105,13 +105,13 @@ def _visit(browser: Any, url: str, address: str) -> tuple[float, list[str]]:
         context.add_init_script(_STOPWATCH)
         page = context.new_page()
         if not page.goto(url + address).ok:
-            raise Problem(f"{address} did not open")
+            raise Problem("bench.not_opened", address=address)
         for _ in range(30):
             page.wait_for_timeout(_SETTLE_MS)
             if page.evaluate("!awaited.size && performance.now() - usableAt > 500"):
                 break
         else:
-            raise Problem(f"{address} never came to rest")
+            raise Problem("bench.restless", address=address)
         links = page.locator("a[href^='/']:not([download], [href^='/api/'])").evaluate_all(
             "links => links.map(link => link.pathname + link.search)"
         )
@@ -152,5 +152,7 @@ def _import_once(part: str, path: Path) -> float:
     done = subprocess.run(command, capture_output=True, check=False)
     seconds = time.perf_counter() - started
     if f"{ROWS} added".encode() not in done.stdout:
-        raise Problem(f"the import of {path.name} failed: {done.stderr.decode(errors='replace')}")
+        raise Problem(
+            "bench.import_failed", name=path.name, stderr=done.stderr.decode(errors="replace")
+        )
     return seconds

@@ -20,10 +20,10 @@ from hlaska_server.hq import Hq
 from hlaska_server.setup.editing import blocking
 from hlaska_server.setup.model import Setup
 from hlaska_server.storage import old_keys
-from hlaska_server.texts import translate
+from hlaska_server.texts import Text, translate
 from hlaska_server.texts.problem import Problem
 
-READER_CURE = "check its cable in X3 and its two switches"
+READER_CURE = Text("cable.cure.reader")
 
 _LOCK = "cards.lock"
 _WAIT_MS = 1000
@@ -65,9 +65,9 @@ def find_player(setup: Setup, text: str) -> str:
         return text
     ids = [id for id, player in setup.players.items() if player.name.casefold() == text.casefold()]
     if not ids:
-        raise Problem(f"no such player: {text}; give a nickname or an id from the set-up page")
+        raise Problem("cable.error.no_player", text=text)
     if len(ids) > 1:
-        raise Problem(f"several players are called {text}; name one of {', '.join(ids)}")
+        raise Problem("cable.error.namesakes", text=text, ids=", ".join(ids))
     return ids[0]
 
 
@@ -105,7 +105,7 @@ def only_desk(hq: Hq) -> Iterator[None]:
         with FileLock(hq.folder / _LOCK, timeout=0):
             yield
     except Timeout:
-        raise Problem(f"`hlaska cards` is already running on {hq.folder}; use that one") from None
+        raise Problem("cable.error.cards_running", folder=hq.folder) from None
 
 
 class CardSession:
@@ -130,9 +130,7 @@ class CardSession:
         try:
             console.run("from hlaska_node.board import desk; writer = desk.Desk()")
         except BoxError as error:
-            raise Problem(
-                f"this box cannot write cards ({error.cause}); run `hlaska flash` on it first"
-            ) from None
+            raise Problem("cable.error.cannot_write_cards", cause=error.cause) from None
         called, news = "", list[str]()
         while waiting := self.waiting():
             if called != waiting[0]:
@@ -154,7 +152,7 @@ class CardSession:
         except BoxError as error:
             if "reader" not in error.cause:
                 raise
-            raise Problem(f"the box's card reader does not answer; {READER_CURE}") from None
+            raise Problem("cable.error.reader", reader_cure=READER_CURE) from None
         return seen
 
     def _show(self, news: list[str], beep: str = "") -> None:

@@ -162,7 +162,7 @@ def _parts(hq: Hq, console: Console) -> Iterator[Finding]:
 def box(hq: Hq, console: Console, store: BoxStore) -> Iterator[Finding]:
     fatal, trouble = flash.micropython_trouble(console)
     if trouble:
-        yield Finding("fault" if fatal else "warning", trouble)
+        yield Finding("fault" if fatal else "warning", str(trouble))
     if me := journals.identity_of(console, store):
         yield from _settings(hq, me)
     else:

@@ -64,10 +64,10 @@ class BoxError(Problem):
     """The box raised an exception; `cause` is the last line of its traceback."""
 
     def __init__(self, cause: str) -> None:
-        cure = "run the command again, and if it persists `hlaska flash` with --image"
-        if cause in ("OSError: 28", "OSError: [Errno 28] ENOSPC"):
-            cause, cure = "its flash is full", "`hlaska flash` with --image saves and clears it"
-        super().__init__(f"the box failed ({cause}); {cure}")
+        full = cause in ("OSError: 28", "OSError: [Errno 28] ENOSPC")
+        super().__init__(
+            "cable.error.flash_full" if full else "cable.error.box_failed", cause=cause
+        )
         self.cause = cause
 
 
@@ -101,10 +101,7 @@ class Console:
             with contextlib.redirect_stdout(io.StringIO()):  # mpremote prints what puzzles it
                 yield
         except self._failures:
-            raise Problem(
-                f"lost the box on {self.port}; check the cable and run this again, "
-                "which is always safe"
-            ) from None
+            raise Problem("cable.error.lost", port=self.port) from None
 
     def _knock(self, seconds: float) -> bool:
         """Ctrl-C is lost on a board that is still starting, so it is repeated."""
@@ -121,10 +118,7 @@ class Console:
     def take_over(self, seconds: float) -> None:
         """Stops the box's program, and frees its heap."""
         if not self._knock(seconds):
-            raise NoPrompt(
-                f"no MicroPython answers on {self.port}; switch the box off and on. A new board "
-                "needs `hlaska flash` with --image; if that port is a radio's, use --port"
-            )
+            raise NoPrompt("cable.error.no_prompt", port=self.port)
         self._running = False
         self.clear()
 
@@ -148,7 +142,7 @@ class Console:
         try:
             return ast.literal_eval(printed.decode().strip())
         except (ValueError, SyntaxError):
-            raise Problem(f"the answer from {self.port} is garbled; try another cable") from None
+            raise Problem("cable.error.garbled_answer", port=self.port) from None
 
     def micropython(self) -> MicroPython:
         version, machine, mpy = self.ask(
@@ -187,7 +181,7 @@ class Console:
         except (ValueError, TypeError):
             pass  # garbled, which the digest shows
         if self.ask(f"digest({path!r})") != digest(data):
-            raise Problem(f"{path} was garbled on its way from the box; try another cable")
+            raise Problem("cable.error.garbled_file", path=path)
         return data
 
     def write(self, path: str, data: bytes) -> None:
@@ -196,9 +190,7 @@ class Console:
             text = base64.b64encode(data[start : start + _CHUNK_BYTES])
             self.run(f"put({_DRAFT!r}, {'ab' if start else 'wb'!r}, {text!r})")
         if self.ask(f"digest({_DRAFT!r})") != digest(data):
-            raise Problem(
-                f"{path} reads back wrong from the box; try another cable, and then another board"
-            )
+            raise Problem("cable.error.file_differs", path=path)
         self.run(f"place({_DRAFT!r}, {path!r})")
 
     def remove(self, path: str) -> None:

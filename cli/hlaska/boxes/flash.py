@@ -16,10 +16,11 @@ from hlaska_core import identity
 from hlaska_core.identity import Identity
 from hlaska_server import firmware_build
 from hlaska_server.hq import Hq
+from hlaska_server.texts import Text
 from hlaska_server.texts.problem import Problem
 
 MICROPYTHON = (1, 29)
-CLOCK_CURE = "check its cable in X4"
+CLOCK_CURE = Text("cable.cure.clock")
 START_S = 30.0
 
 _MPY = (6, 3)
@@ -32,23 +33,26 @@ def _check_site(hq: Hq, site: str) -> None:
     if site in sites:
         return
     if site in hq.setup.sites:
-        raise Problem(f"{site} is only a place on the map; make it a village or a dungeon first")
+        raise Problem("cable.error.only_a_place", site=site)
     if close := difflib.get_close_matches(site.lower(), sites, 1):
-        raise Problem(f"no such site: {site}; did you mean {close[0]}?")
+        raise Problem("cable.error.similar_site", site=site, close=close[0])
     known = ", ".join(sites[:30]) + (", ..." if len(sites) > 30 else "")
-    raise Problem(f"no such site: {site}; this game has {known or 'none yet'}")
+    raise Problem("cable.error.no_site", site=site, known=known or Text("cable.no_sites"))
 
 
-def micropython_trouble(console: Console) -> tuple[bool, str]:
+def micropython_trouble(console: Console) -> tuple[bool, Text | None]:
     """Whether the box's MicroPython cannot run the firmware at all, and what is odd about it."""
     found = console.micropython()
-    name = "MicroPython {}.{}".format(*found.version)
-    cure = f"run `hlaska flash` with --image and {images.WANTED}"
+
+    def trouble(why: str) -> Text:
+        name = "MicroPython {}.{}".format(*found.version)
+        return Text(f"cable.micropython.{why}", name=name, wanted=images.WANTED)
+
     if (found.mpy & 0xFF, found.mpy >> 8 & 3) != _MPY:
-        return True, f"the box has {name}, which cannot load this firmware; {cure}"
+        return True, trouble("other_format")
     if "Octal-SPIRAM" in found.machine:
-        return True, f"the box has the SPIRAM_OCT variant, which takes pins that it needs; {cure}"
-    return False, "" if found.version == MICROPYTHON else f"untested {name}; {cure}"
+        return True, trouble("spiram")
+    return False, None if found.version == MICROPYTHON else trouble("untested")
 
 
 def firmware_changes(console: Console) -> tuple[dict[str, bytes], list[str]]:
@@ -70,7 +74,7 @@ def _install(console: Console, terminal: Terminal) -> None:
     for path in terminal.track("Installing the firmware", order):
         console.write(path, lacking[path])
     if (lacking or stale) and any(firmware_changes(console)):
-        raise Problem("the firmware reads back wrong from the box; try another board")
+        raise Problem("cable.error.firmware_differs")
     terminal.say(
         f"Firmware verified: {count(len(firmware_build.compiled()), 'file')}, {len(order)} new"
     )
@@ -95,7 +99,7 @@ def _see_it_start(console: Console, box: int) -> None:
         if "not loaded:" in line or "Error" in line.partition(":")[0]:
             trouble = f" ({line})"
             break
-    raise Problem(f"the box is loaded but did not start{trouble}; run `hlaska doctor`")
+    raise Problem("cable.error.not_started", trouble=trouble)
 
 
 def _afterword(hq: Hq, site: str, before: Identity | None, terminal: Terminal) -> None:
@@ -151,8 +155,8 @@ def flash(
         for name in terminal.track("Putting other games' journals back", list(unused)):
             console.write(store.path(name), unused[name])
         fatal, trouble = micropython_trouble(console)
-        if fatal:
-            raise Problem(trouble)
+        if fatal and trouble:
+            raise Problem.of(trouble)
         if trouble:
             terminal.say(f"Warning: {trouble}")
         before = before or journals.identity_of(console, store)
@@ -174,4 +178,4 @@ def flash(
     terminal.say(f"Box {load.box:08x} has started as {hq.setup.sites[site].name}")
     _afterword(hq, site, before, terminal)
     if not clock_set:
-        raise Problem(f"the box works, but its clock chip does not; {CLOCK_CURE} and flash again")
+        raise Problem("cable.error.clock", clock_cure=CLOCK_CURE)

@@ -9,9 +9,10 @@ from hlaska.boxes import journals
 from hlaska.boxes.console import digest
 from hlaska.boxes.tools import BoxStore, Terminal
 from hlaska_server.hq import Hq
+from hlaska_server.texts import Text
 from hlaska_server.texts.problem import Problem
 
-WANTED = "the standard ESP32_GENERIC_S3 .bin of MicroPython 1.29"
+WANTED = Text("cable.image.wanted")
 
 _CHIP = "esp32s3"
 _BAUD = 460_800
@@ -27,28 +28,30 @@ def check(image: Path) -> None:
     from esptool.bin_image import LoadFirmwareImage
 
     def refuse(why: str) -> Problem:
-        return Problem(f"{image} {why}; download {WANTED}")
+        return Problem(
+            "cable.error.image", image=image, why=Text(f"cable.image.{why}"), wanted=WANTED
+        )
 
     try:
         with image.open("rb") as file:
             data = file.read(_FILES_AT + 1)
     except OSError as error:
-        raise Problem(f"cannot read {image}: {error.strerror}") from None
+        raise Problem("storage.cannot_read", image=image, why=error.strerror) from None
     if data[:1] != b"\xe9":
-        raise refuse("is not an ESP32 image")
+        raise refuse("foreign")
     if b"MicroPython" not in data or len(data) > _FILES_AT:
-        raise refuse("is not MicroPython")
+        raise refuse("no_micropython")
     for start in (0, _APPLICATION_AT):  # the bootloader, then MicroPython itself
         try:
             part = LoadFirmwareImage(_CHIP, data[start:])
         except (FatalError, RuntimeError, struct.error, TypeError):
-            raise refuse("is incomplete") from None
+            raise refuse("incomplete") from None
         if part.chip_id != part.ROM_LOADER.IMAGE_CHIP_ID:
-            raise refuse("is for another chip than the ESP32-S3")
+            raise refuse("other_chip")
         if part.append_digest and part.stored_digest != part.calc_digest:
-            raise refuse("is damaged")
+            raise refuse("damaged")
     if b"Octal-SPIRAM" in data:
-        raise refuse("is the SPIRAM_OCT variant, which takes pins that the box needs")
+        raise refuse("spiram")
 
 
 def _esptool(port: str, *command: str) -> None:
@@ -58,10 +61,7 @@ def _esptool(port: str, *command: str) -> None:
         esptool.main(["--chip", _CHIP, "--port", port, "--baud", str(_BAUD), *command])
     except (esptool.FatalError, OSError, StopIteration, SystemExit) as error:
         cause = (str(error).strip() or "the chip stopped answering").splitlines()[0].rstrip(".")
-        raise Problem(
-            f"esptool failed on {port} ({cause}); hold PRG, press RST, let go of both and "
-            "run this again"
-        ) from None
+        raise Problem("cable.error.esptool", port=port, cause=cause) from None
 
 
 def _read_files_area(port: str, size: int) -> bytes:

@@ -47,8 +47,7 @@ def keep(hq: Hq, name: str, data: bytes) -> None:
         whole_file.write(path, data)
     except OSError as error:
         raise Problem(
-            f"cannot save the box's journal in {path.parent} ({error.strerror}), "
-            "so the box is left as it was; make room there and run this again"
+            "cable.error.journal_unsaved", folder=path.parent, why=error.strerror
         ) from None
 
 
@@ -66,10 +65,7 @@ def fetch(hq: Hq, console: Console, store: BoxStore, terminal: Terminal) -> File
             files[name] = copy if copy is not None and current else console.read(path)
             keep(hq, name, files[name])
     except BoxError as error:
-        raise Problem(
-            f"the box cannot read its journal ({error.cause}), so it is left as it was; switch it "
-            "off and on and try again, or put it aside and flash a spare"
-        ) from None
+        raise Problem("cable.error.journal_unread", cause=error.cause) from None
     return files
 
 
@@ -123,6 +119,4 @@ def sync(hq: Hq, console: Console, store: BoxStore, terminal: Terminal) -> None:
     if not files:
         terminal.say("This box has no journal")
     elif take(hq, files, store, terminal) == files:
-        raise Problem(
-            f"this box holds nothing that the game in {hq.folder} can use; is it another game's?"
-        )
+        raise Problem("cable.error.nothing_usable", folder=hq.folder)

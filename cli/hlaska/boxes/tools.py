@@ -43,10 +43,7 @@ def require(*modules: str) -> None:
     """Those of the optional extra; all of them if none is named."""
     missing = [_PACKAGES[m] for m in modules or _PACKAGES if not importlib.util.find_spec(m)]
     if missing:
-        raise NotInstalled(
-            f"work with real boxes needs {', '.join(missing)}; install Hláska with its extra "
-            '`boxes` (in its checkout: `uv sync --extra boxes`, or `pip install ".[boxes]"`)'
-        )
+        raise NotInstalled("cable.error.not_installed", missing=", ".join(missing))
 
 
 def count(number: int, noun: str) -> str:

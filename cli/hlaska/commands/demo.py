@@ -53,5 +53,5 @@ def register(app: typer.Typer) -> None:
         from hlaska import serving
 
         if not _SLOWEST <= speed <= _FASTEST:
-            raise Problem(f"--speed must be from {_SLOWEST} to {_FASTEST}")
+            raise Problem("demo.error.speed", slowest=_SLOWEST, fastest=_FASTEST)
         serving.run(_demo(port, data, speed, not no_browser, empty))

@@ -16,7 +16,7 @@ def _checked(option: str, name: str) -> str:
     try:
         return check_name(name)
     except ValueError as error:
-        raise Problem(f"{option}: {error}") from None
+        raise Problem("common.error.at", place=option, why=error) from None
 
 
 def _own_name() -> str:
@@ -47,7 +47,7 @@ def register(app: typer.Typer) -> None:
         from hlaska_server.storage.keys import Keys
 
         if folder is None and not (game and broker):
-            raise Problem("name the game's folder, or on another computer give --game and --broker")
+            raise Problem("command.gateway_needs_game")
         game = Keys.read(folder).game_id if folder else _checked("--game", game)
         name = _checked("--name", name or _own_name())
         serving.checked_broker(broker)

@@ -57,7 +57,7 @@ def register(app: typer.Typer) -> None:
         with closing(Hq(folder)) as hq:
             plan = import_file(hq, part.value, file, kind.value if kind else None, not dry_run)
         for note in plan.notes:
-            typer.echo(note.en, err=True)
+            typer.echo(str(note), err=True)
         if as_json:
             typer.echo("[\n" + ",\n".join(map(json.dumps, plan.rows)) + "\n]")
             return

@@ -31,7 +31,7 @@ def register(app: typer.Typer) -> None:
                 try:
                     typer.confirm("Change the keys?", abort=True)
                 except typer.Abort:
-                    raise Problem("the keys are as they were; --yes skips the question") from None
+                    raise Problem("command.keys_kept") from None
             rekey.rekey(hq)
             say("The game has new keys. Its history is kept, and HQ now refuses the old boxes.")
             say("\nRadios: the gateway (stop HQ meanwhile, as it holds the port), then each relay")

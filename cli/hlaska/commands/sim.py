@@ -43,9 +43,9 @@ def sim(
     from hlaska_sim.plays.runner import run_play
 
     if chaos == bool(play):
-        raise Problem("name a play, or say --chaos")
+        raise Problem("command.play_or_chaos")
     if seeds > 1 and (keep or capture):
-        raise Problem("--keep and --capture take one seed")
+        raise Problem("command.one_seed")
     script = read(play) if play else None
     failed = 0
     for each in range(seed, seed + seeds):

@@ -65,7 +65,7 @@ class DemoControls:
 
     async def step(self, text: str) -> dict[str, Any]:
         if text.split() == ["end"]:
-            raise Problem("only a play ends; Ctrl-C stops the demo")
+            raise Problem("demo.error.no_end")
         step = steps.read_for(self.forest, text)
         box = self.forest.boxes.get(step.site)
         self._touched_at[step.site] = time.monotonic()

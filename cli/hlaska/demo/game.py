@@ -56,7 +56,7 @@ class Demo:
         if (folder / BOOKMARK).exists():
             self._empty, self._played, now_ms = self._read_bookmark()
         elif (folder / keys.FILE).exists():
-            raise Problem(f"{folder} holds a game that is no demo; give --data another folder")
+            raise Problem("demo.error.real_game", folder=folder)
         self.clock = WallClock(Scheduler(now_ms), speed)
         if not (folder / keys.FILE).exists():
             self._save()
@@ -99,7 +99,7 @@ class Demo:
                 raise ValueError
             return bool(mark["empty"]), int(mark["played"]), int(mark["now_ms"])
         except (OSError, ValueError, KeyError, TypeError):
-            raise Problem(f"cannot read {path}; give --data a new folder") from None
+            raise Problem("demo.error.unreadable", path=path) from None
 
     def _save(self, ahead: bool = False) -> None:
         now_ms = self.clock.now_ms() + int(ahead * 3000 * _SAVE_EVERY_S * self.clock.speed)
@@ -109,7 +109,9 @@ class Demo:
             draft.write_text(json.dumps(mark), encoding="utf-8")
             draft.replace(self._folder / BOOKMARK)
         except OSError as error:
-            raise Problem(f"cannot write in {self._folder}: {error.strerror}") from None
+            raise Problem(
+                "storage.cannot_write_in", folder=self._folder, why=error.strerror
+            ) from None
 
     def _play_the_morning(self) -> PersistentForest | None:
         """Gives the forest, still running, unless the demo had opened before."""

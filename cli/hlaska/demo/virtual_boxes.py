@@ -68,7 +68,7 @@ class VirtualBoxes:
     ) -> tuple[PersistentForest, WallClock]:
         hq = self._service.hq
         if not hq.run.rehearsal:
-            raise Problem("virtual boxes would add to the real game; start a rehearsal first")
+            raise Problem("demo.error.no_rehearsal")
         clock = WallClock(Scheduler(hq.clock.now_ms()), seconds=time.time)
         forest = PersistentForest(hq, clock.scheduler, Layout(), random.Random())
         clock.start()

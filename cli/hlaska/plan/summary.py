@@ -23,11 +23,9 @@ def _find(where: str, sites: dict[str, Place], option: str) -> Place:
     try:
         latitude, longitude = map(float, where.split(","))
     except ValueError:
-        raise Problem(
-            f"no site {where!r} has coordinates; give {option} a site that has, or LAT,LON"
-        ) from None
+        raise Problem("plan.error.no_position", where=repr(where), option=option) from None
     if not (abs(latitude) <= 90 and abs(longitude) <= 180):
-        raise Problem(f"{option} {where} is no latitude and longitude in degrees")
+        raise Problem("plan.error.bad_position", option=option, where=where)
     return Place(where, where, (latitude, longitude), has_box=False)
 
 
@@ -45,7 +43,7 @@ def _radios(setup: Setup, hq_at: str | None, relays_at: Sequence[str]) -> tuple[
         if site.lat is not None and site.lon is not None
     }
     if not any(site.has_box for site in sites.values()):
-        raise Problem("no village or dungeon has coordinates yet; import or place the sites first")
+        raise Problem("plan.error.no_sites")
     if hq_at or HQ in sites:
         hq_position = _find(hq_at or HQ, sites, "--hq").position
     else:
@@ -56,9 +54,7 @@ def _radios(setup: Setup, hq_at: str | None, relays_at: Sequence[str]) -> tuple[
     places = [p for p in reach.with_advice([*sites.values()], relays) if p.has_box or p.relays]
     for place in places:
         if (metres := terrain.distance_m(hq.position, place.position)) > FARTHEST_M:
-            raise Problem(
-                f"{place.id} is {metres / 1000:.0f} km from HQ; are latitude and longitude swapped?"
-            )
+            raise Problem("plan.error.too_far", id=place.id, metres=f"{metres / 1000:.0f}")
     return hq, places
 
 
@@ -100,14 +96,14 @@ def report(
 ) -> str:
     """Writes the picture and returns the summary."""
     if drawing.suffix.lower() != ".svg":
-        raise Problem(f"the picture is an SVG file, so {drawing.name} must end in .svg")
+        raise Problem("plan.error.not_svg", name=drawing.name)
     hq, places = _radios(setup, hq_at, relays_at)
     kinds = [forest] if forest in terrain.FORESTS else list(terrain.FORESTS)
     plan = reach.plan(hq, places, setup.radio.modem(), setup.radio.hop_limit, kinds)
     try:
         drawing.write_text(picture.draw(plan, setup.language), encoding="utf-8")
     except OSError as error:
-        raise Problem(f"cannot write {drawing}: {error.strerror}") from None
+        raise Problem("storage.cannot_write", plot=drawing, why=error.strerror) from None
     lines = [line.rstrip() for line in _summary(plan)]
     planned = {place.id for place in places}
     left_out = [

@@ -6,11 +6,12 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from hlaska_core.table import Refused, combat
+from hlaska_core.table import combat
 from hlaska_core.table.movement import Enemy, Hex, Move
 from hlaska_core.table.odds import wound_ways
 from hlaska_core.table.runestones import Sheet
 from hlaska_core.table.soumrak import catalysts
+from hlaska_server.texts.problem import Problem
 from hlaska_server.web import ANYONE, Context, allow
 
 router = APIRouter(prefix="/api/table", dependencies=[allow(*ANYONE)])
@@ -93,7 +94,7 @@ async def odds(typed: Attack) -> dict[str, Any]:
 @router.post("/move")
 async def move(typed: Path, context: Context) -> dict[str, Any]:
     if not typed.two_hex and any(each.swap for each in typed.hexes):
-        raise Refused("Only a two-hex figure has ends to swap.|Konce má jen dvoupolová figurka.")
+        raise Problem("table.error.no_ends")
     hexes = [Hex(**each.model_dump()) for each in typed.hexes]
     enemies = [Enemy(**each.model_dump()) for each in typed.enemies]
     allowed = typed.move + typed.move_bonus

@@ -5,7 +5,6 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, StringConstraints, ValidationError
 
-from hlaska_core.table import Refused
 from hlaska_core.table.armies import COMMON, UNCOMMON, UNIQUE, ArmyCard
 from hlaska_server import whole_file
 from hlaska_server.texts.problem import Problem
@@ -44,21 +43,21 @@ class ArmyCards:
         try:
             stored = _File.model_validate_json(path.read_bytes()) if path.exists() else _File()
         except ValidationError:
-            raise Problem(f"{path} is damaged or from a newer Hláska: move it away") from None
+            raise Problem("table.error.damaged", path=path) from None
         self.cards = stored.cards
 
     def named(self, name: str) -> TypedCard:
         for card in self.cards:
             if card.name == name:
                 return card
-        raise Refused("There is no such card.|Taková karta tu není.")
+        raise Problem("table.error.no_card")
 
     def save(self, card: TypedCard) -> None:
         """Replaces a card of the same name."""
         card.fields()
         others = [each for each in self.cards if each.name.lower() != card.name.lower()]
         if len(others) >= MOST_CARDS:
-            raise Refused("At most {} cards.|Nejvýš {} karet.", MOST_CARDS)
+            raise Problem("table.error.too_many_cards", most=MOST_CARDS)
         self._write([*others, card])
 
     def forget(self, name: str) -> None:

@@ -66,7 +66,7 @@ Hand = Annotated[str, Depends(_hand)]
 async def _refuse_step(request: Request, error: Exception) -> Response:
     assert isinstance(error, Refused)
     context = await context_of(request)
-    return await refuse(request, Problem(error.text(context.language)))
+    return await refuse(request, Problem.relayed(error.text(context.language)))
 
 
 def table_app(folder: Path, lan: bool = False) -> FastAPI:
@@ -125,7 +125,7 @@ def _add_steps(router: APIRouter, box: SharedBox) -> None:
     @router.post("/start", status_code=204)
     async def start(opening: Opening) -> None:
         if len({name.casefold() for name in opening.players}) < len(opening.players):
-            raise Refused("Two players have the same name.|Dva hráči mají stejné jméno.")
+            raise Problem("table.error.same_name")
         box.start(opening.game, opening.full, opening.players, opening.steps())
 
     @router.post("/undo", status_code=204)

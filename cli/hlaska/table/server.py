@@ -20,9 +20,9 @@ def claimed(folder: Path) -> Iterator[None]:
         folder.mkdir(parents=True, exist_ok=True)
         held = lock.acquire(timeout=0)
     except Timeout:
-        raise Problem(f"another `hlaska table` uses {folder}; give this one --data") from None
+        raise Problem("table.error.in_use", folder=folder) from None
     except OSError as error:
-        raise Problem(f"cannot keep games in {folder}: {error.strerror}") from None
+        raise Problem("table.error.cannot_save", folder=folder, why=error.strerror) from None
     with held:
         yield
 

@@ -10,11 +10,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from hlaska_core.table import Refused
 from hlaska_core.table.table import Table
 from hlaska_node.modes.table.mode import TableMode
 from hlaska_node.modes.table.prompter import Tap
 from hlaska_node.screens.screen import Screen
+from hlaska_server.texts import translate
+from hlaska_server.texts.problem import Problem
 from hlaska_sim.forest.stores import FolderStore
 
 # The cards that lie by the box until a game has seats of its own.
@@ -55,8 +56,8 @@ class SharedBox:
     def screen(self, hand: str | None) -> Screen:
         """What that browser may see; with None, what anyone may."""
         if self.is_private() and hand != self._hand:
-            words = "Someone is choosing in secret.|Někdo právě tajně volí."
-            return Screen("Hláska", [self._mode.prompter.say(words)], "hourglass")
+            words = translate(self._mode.prompter.language, "table.error.secret")
+            return Screen("Hláska", [words], "hourglass")
         return self._mode.screen(self._now_ms())
 
     def speak(self, language: str) -> None:
@@ -69,7 +70,7 @@ class SharedBox:
 
     def tap(self, hand: str, number: int) -> None:
         if number not in self.cards():
-            raise Refused("There is no such card.|Taková karta tu není.")
+            raise Problem("table.error.no_card")
         self._answer(hand, Tap(number, self.cards()[number], hand))
 
     def start(self, game: str, full: bool, players: list[str], steps: list[list[Any]]) -> None:
@@ -92,11 +93,11 @@ class SharedBox:
 
     def _playing(self) -> Table:
         if self.table is None:
-            raise Refused("Start a game first.|Nejdřív začni hru.")
+            raise Problem("table.error.no_game")
         return self.table
 
     def _answer(self, hand: str, answer: str | Tap) -> None:
         if self.is_private() and hand != self._hand:
-            raise Refused("Someone else is holding the box.|Krabičku teď drží někdo jiný.")
+            raise Problem("table.error.box_taken")
         self._hand = hand
         self._mode.answer(self._now_ms(), answer)

@@ -4,10 +4,7 @@ A game is a list of steps such as `["pass", 1]`, and its state is their replay (
 box's keys and the page both make steps; only the rules decide whether one is allowed.
 """
 
-
-def say(language: str, words: str, *values: object) -> str:
-    """Fills in one half of "English|Czech". One string for both costs the heap less than two."""
-    return words.split("|")[-1 if language == "cs" else 0].format(*values)
+from hlaska_core.words import say
 
 
 class Refused(Exception):

@@ -3,6 +3,7 @@
 It takes cards and keys in place of the box's logic. It never transmits: no antenna may be fitted.
 """
 
+from hlaska_core import words
 from hlaska_core.lora import Modem
 from hlaska_node import pins
 from hlaska_node.screens.screen import Screen
@@ -76,8 +77,8 @@ class SelfTest:
         beep, self._beep = self._beep, ""
         return beep
 
-    def _say(self, czech: str, english: str) -> str:
-        return czech if self._language == "cs" else english
+    def _say(self, text: str) -> str:
+        return words.say(self._language, text)
 
     def screen(self, now_ms: int) -> Screen:
         if not self._language:
@@ -86,30 +87,30 @@ class SelfTest:
         board, say = self._board, self._say
         board.clock.read()
         parts = (
-            (say("rádio", "radio"), self._radio),
-            (say("čtečka", "reader"), not board.reader.recovery.dead),
-            (say("hodiny", "clock"), not board.clock.dead),
-            (say("paměť", "flash"), self._flash),
-            (say("baterie", "battery"), board.battery_mv is not None),
+            (say("radio|rádio"), self._radio),
+            (say("reader|čtečka"), not board.reader.recovery.dead),
+            (say("clock|hodiny"), not board.clock.dead),
+            (say("flash|paměť"), self._flash),
+            (say("battery|baterie"), board.battery_mv is not None),
         )
         broken = ", ".join([name for name, works in parts if not works])
         if broken:
-            lines = [say("CHYBA: ", "FAULT: ") + broken]
+            lines = [say("FAULT: |CHYBA: ") + broken]
         elif board.reader.answered:
-            lines = [say("Všechny díly OK", "All parts OK")]
+            lines = [say("All parts OK|Všechny díly OK")]
         else:
-            lines = [say("Zkouším čtečku", "Trying the reader")]
+            lines = [say("Trying the reader|Zkouším čtečku")]
         if not board.reader.recovery.dead:
-            tapped = say("Karta OK", "Card OK")
-            lines.append(tapped if self._card else say("Přilož kartu NTAG", "Tap an NTAG card"))
+            tapped = say("Card OK|Karta OK")
+            lines.append(tapped if self._card else say("Tap an NTAG card|Přilož kartu NTAG"))
         keys = " ".join([_KEY_LABELS.get(key, key) for key in self._keys])
-        lines.append("? " + keys if keys else say("Klávesy OK", "Keys OK"))
+        lines.append("? " + keys if keys else say("Keys OK|Klávesy OK"))
         centivolts = (board.battery_mv or 0) // 10
         return Screen(
-            say("Zkouška dílů", "Self-test"),
+            say("Self-test|Zkouška dílů"),
             lines,
-            corner=f"{centivolts // 100}{say(',', '.')}{centivolts % 100:02d} V",
-            footer=say("Stiskni každou klávesu", "Press every key")
+            corner=f"{centivolts // 100}{say('.|,')}{centivolts % 100:02d} V",
+            footer=say("Press every key|Stiskni každou klávesu")
             if keys
-            else say("ZPĚT = konec", "BACK = leave"),
+            else say("BACK = leave|ZPĚT = konec"),
         )

@@ -53,14 +53,14 @@ def show(keeper: "Keeper", now_ms: int) -> None:
     def building(kind: int) -> "Item":
         return _with_card(
             keeper,
-            box.say(*BUILDINGS[kind]),
-            box.say("Karta majitele", "Owner's card"),
+            box.say(BUILDINGS[kind]),
+            box.say("Owner's card|Karta majitele"),
             lambda card, at: economy.build(ledger.settings, village_of(box), card.player, at, kind),
         )
 
     items = {str(kind + 1): building(kind) for kind in range(len(BUILDINGS))}
-    items["6"] = (box.say("Výnos", "Output"), lambda now_ms: _share_menu(keeper, now_ms))
-    box.show(now_ms, Menu(box, box.say("Stavba", "Build"), items))
+    items["6"] = (box.say("Output|Výnos"), lambda now_ms: _share_menu(keeper, now_ms))
+    box.show(now_ms, Menu(box, box.say("Build|Stavba"), items))
 
 
 def _share_menu(keeper: "Keeper", now_ms: int) -> None:
@@ -70,12 +70,12 @@ def _share_menu(keeper: "Keeper", now_ms: int) -> None:
         return _with_card(
             keeper,
             label,
-            box.say("Karta správce", "Steward's card"),
+            box.say("Steward's card|Karta správce"),
             lambda card, at: economy.share(village_of(box), card.player, at, to_owners),
         )
 
     items = {
-        "1": choice(box.say("Správci", "To the steward"), False),
-        "2": choice(box.say("Majitelům", "To the owners"), True),
+        "1": choice(box.say("To the steward|Správci"), False),
+        "2": choice(box.say("To the owners|Majitelům"), True),
     }
-    box.show(now_ms, Menu(box, box.say("Výnos budov", "Buildings' output"), items))
+    box.show(now_ms, Menu(box, box.say("Buildings' output|Výnos budov"), items))

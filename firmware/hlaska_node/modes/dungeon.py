@@ -18,6 +18,13 @@ if TYPE_CHECKING:
 _SHIFT_IDLE_MS = 300_000
 _DOUBLE_TAP_MS = 2_000
 _LARGEST_GROUP = 12
+words.ACTIONS.update(
+    {
+        records.ENTER: ("door", "Entry|Vstup"),
+        records.PASS: ("star", "Passed|Prošel"),
+        records.CAUGHT: ("ghost", "Caught|Chycen"),
+    }
+)
 
 
 def _dungeon(box: "Box") -> Dungeon:
@@ -85,7 +92,7 @@ class Exit(Offer):
     def picture(self, done: bool) -> Screen:
         screen = super().picture(done)
         if self._first:  # only HQ can say who is the Caver
-            screen.lines.append(self.box.say("Tady první!", "First here!"))
+            screen.lines.append(self.box.say("First here!|Tady první!"))
         return screen
 
 
@@ -110,7 +117,7 @@ class Inside(Page):
 
     def screen(self, now_ms: int) -> Screen:
         say = self.box.say
-        lines = [say("1 Prošel", "1 Passed"), say("2 Chycen", "2 Caught")]
+        lines = [say("1 Passed|1 Prošel"), say("2 Caught|2 Chycen")]
         return Screen(self._card.nickname, lines, "door", tag="inside")
 
 
@@ -126,7 +133,7 @@ class Look(Notice):
         entry = Record(records.ENTER, 0, 0, 0, (box.ledger.settings.dungeon_mana,))
         return Screen(
             self._card.nickname,
-            [box.say("Počkej na strážce", "Wait for the keeper")],
+            [box.say("Wait for the keeper|Počkej na strážce")],
             words.emblem(box, self._card.player),
             goods=words.goods([entry]),
             tag="look",
@@ -150,7 +157,7 @@ class Keeper(Unlocked):
     def screen(self, now_ms: int) -> Screen:
         screen = super().screen(now_ms)
         if not self._home.keeper(now_ms) and not self.box.ledger.message:
-            screen.icon, screen.lines[0] = "door", self.box.say("Směna skončila", "Shift closed")
+            screen.icon, screen.lines[0] = "door", self.box.say("Shift closed|Směna skončila")
         elif self._home.keeper(now_ms):
             screen.tag = "shift"
         return screen
@@ -192,14 +199,14 @@ class DungeonHome(Home):
         at = box.now(now_ms)
         late = [hero for hero in inside if dungeon.is_overdue(box.ledger.settings, hero[0], at)]
         screen.icon = "warning" if late else "door"
-        screen.lines = [box.say("Uvnitř: ", "Inside: ") + str(len(inside))]
+        screen.lines = [box.say("Inside: |Uvnitř: ") + str(len(inside))]
         if late:
-            screen.lines.append(box.say("Dlouho: ", "Overdue: ") + str(len(late)))
+            screen.lines.append(box.say("Overdue: |Dlouho: ") + str(len(late)))
             screen.lines.append(words.who(box, late[0][1]))
         elif self.keeper(now_ms):
-            screen.lines.append(box.say("Otevřeno", "Open"))
+            screen.lines.append(box.say("Open|Otevřeno"))
         else:
-            screen.lines.append(box.say("Zamčeno", "Locked"))
+            screen.lines.append(box.say("Locked|Zamčeno"))
         if self.keeper(now_ms):
             screen.tag = "shift"
 

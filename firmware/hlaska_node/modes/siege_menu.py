@@ -30,6 +30,6 @@ def show(keeper: "Keeper", now_ms: int) -> None:
         return sieges.cancel(box.ledger.settings, village_of(box), at)
 
     items = {str(index + 1): shift(minutes) for index, minutes in enumerate(_MOVES_MINUTES)}
-    items["6"] = (box.say("Zrušit", "Cancel"), lambda now_ms: keeper.offer(now_ms, cancel))
-    title = box.say("Bitva: ", "Battle: ") + box.clock_text(battle_time(box, box.now(now_ms)))
+    items["6"] = (box.say("Cancel|Zrušit"), lambda now_ms: keeper.offer(now_ms, cancel))
+    title = box.say("Battle: |Bitva: ") + box.clock_text(battle_time(box, box.now(now_ms)))
     box.show(now_ms, Menu(box, title, items))

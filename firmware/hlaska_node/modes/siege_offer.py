@@ -3,6 +3,7 @@
 from hlaska_core import sieges
 from hlaska_core.card import Card
 from hlaska_core.identity import site_number
+from hlaska_core.village import battle_time_in
 from hlaska_node.modes.village import VillageOffer, village_of
 from hlaska_node.screens.screen import Screen
 from hlaska_node.screens.staff import my_battles
@@ -32,7 +33,7 @@ class SiegeOffer(VillageOffer):
         box, record = self.box, self.batch[0]
         here = site_number(box.identity.box)
         others = [at for at, site in my_battles(box, self.staff) if site != here]
-        battle_at = record.at + record.args[1]
+        battle_at = battle_time_in(record)
         free = sieges.next_free_time(box.ledger.settings, battle_at, others)
         return 0 if free == battle_at else free
 
@@ -47,5 +48,5 @@ class SiegeOffer(VillageOffer):
         screen = super().picture(done)
         if not done and self._free_time():
             free = self.box.clock_text(self._free_time())
-            screen.footer = self.box.say("Kolize bitev! 1 = ", "Battles clash! 1 = ") + free
+            screen.footer = self.box.say("Battles clash! 1 = |Kolize bitev! 1 = ") + free
         return screen

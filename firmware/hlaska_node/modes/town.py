@@ -1,6 +1,6 @@
 """Town mode, for a merchant out of reach of the Wi-Fi. The box only records; HQ judges."""
 
-from hlaska_core import town
+from hlaska_core import records, town
 from hlaska_core.card import Card
 from hlaska_core.records import Record
 from hlaska_core.site import outside_play
@@ -19,50 +19,50 @@ if TYPE_CHECKING:
 
 _MOST = 99
 _PRODUCERS, _PLAIN, _GREAT = (0, 1, 2, 3, 4), (5, 6, 8, 10, 11), (7, 9)
-# "Czech|English", in the order of hlaska_core.town: half the heap of pairs.
+# In the order of hlaska_core.town.
 _BUILDINGS = (
-    "Pila|Sawmill",
-    "Důl|Mine",
-    "Vinice|Vineyard",
-    "Statek|Farm",
-    "Manufaktura|Manufactory",
-    "Psinec|Kennel",
-    "Malá výheň|Small forge",
-    "Velká výheň|Great forge",
-    "Malé zřídlo|Small spring",
-    "Velké zřídlo|Great spring",
-    "Gymnázium|School",
-    "Svatyně|Shrine",
+    "Sawmill|Pila",
+    "Mine|Důl",
+    "Vineyard|Vinice",
+    "Farm|Statek",
+    "Manufactory|Manufaktura",
+    "Kennel|Psinec",
+    "Small forge|Malá výheň",
+    "Great forge|Velká výheň",
+    "Small spring|Malé zřídlo",
+    "Great spring|Velké zřídlo",
+    "School|Gymnázium",
+    "Shrine|Svatyně",
 )
 _WARES = (
-    "Dřevo|Wood",
-    "Kámen|Stone",
-    "Víno|Wine",
-    "Jídlo|Food",
-    "Kožešiny|Furs",
-    "Šperky|Jewellery",
-    "Hračky|Toys",
-    "Šaty|Clothes",
-    "Koření|Spice",
+    "Wood|Dřevo",
+    "Stone|Kámen",
+    "Wine|Víno",
+    "Food|Jídlo",
+    "Furs|Kožešiny",
+    "Jewellery|Šperky",
+    "Toys|Hračky",
+    "Clothes|Šaty",
+    "Spice|Koření",
 )
-# kind: (picture, Czech, English)
 _ACTIONS = {
-    town.BUILD: ("hammer", "Stavba", "Build"),
-    town.SELL: ("groschen", "Výkup", "Goods"),
-    town.TEARS: ("tear", "Slzy", "Tears"),
-    town.FEED: ("food", "Krmení", "Feeding"),
-    town.CONSECRATE: ("star", "Vysvěcení", "Consecrate"),
-    town.NEST: ("egg", "Líheň", "Hatchery"),
-    town.HATCH: ("egg", "Vylíhnutí", "Open egg"),
+    town.BUILD: ("hammer", "Build|Stavba"),
+    town.SELL: ("groschen", "Goods|Výkup"),
+    town.TEARS: ("tear", "Tears|Slzy"),
+    town.FEED: ("food", "Feeding|Krmení"),
+    town.CONSECRATE: ("star", "Consecrate|Vysvěcení"),
+    town.NEST: ("egg", "Hatchery|Líheň"),
+    town.HATCH: ("egg", "Open egg|Vylíhnutí"),
 }
-words.MODE_ACTIONS.update(_ACTIONS)  # for the history page
+words.ACTIONS.update(_ACTIONS)
+records.MORE_KINDS.update(town.KINDS)
 _COUNTED = (town.SELL, town.TEARS, town.FEED)
 
 
 def _name(box: "Box", kind: int, subject: "tuple[int, ...]") -> str:
     if kind == town.BUILD or kind == town.SELL:
-        return box.say(*(_BUILDINGS if kind == town.BUILD else _WARES)[subject[0]].split("|"))
-    return box.say(*_ACTIONS[kind][1:])
+        return box.say((_BUILDINGS if kind == town.BUILD else _WARES)[subject[0]])
+    return box.say(_ACTIONS[kind][1])
 
 
 class Entry(Offer):
@@ -105,14 +105,14 @@ class Entry(Offer):
         screen = Screen(_name(box, kind, self._subject), icon=_ACTIONS[kind][0])
         if kind in _COUNTED:
             screen.big = "×" + str(self._count or 1)
-            screen.lines = [] if done else [box.say("Čísla se sčítají", "Numbers add up")]
+            screen.lines = [] if done else [box.say("Numbers add up|Čísla se sčítají")]
         elif kind == town.BUILD:
-            owner = self._owner.nickname if self._owner else box.say("král", "the king")
-            screen.lines = [box.say("Majitel: ", "Owner: ") + owner]
+            owner = self._owner.nickname if self._owner else box.say("the king|král")
+            screen.lines = [box.say("Owner: |Majitel: ") + owner]
             if not done:
                 if not self._owner:
-                    screen.lines.append(box.say("nebo přilož kartu", "or tap a card"))
-                screen.footer = box.say("OK = král souhlasí", "OK = the king agrees")
+                    screen.lines.append(box.say("or tap a card|nebo přilož kartu"))
+                screen.footer = box.say("OK = the king agrees|OK = král souhlasí")
         return screen
 
 
@@ -124,7 +124,7 @@ class TownUndo(Undo):
 
     def picture(self, done: bool) -> Screen:
         screen, record = super().picture(done), self._taken_back
-        count = " ×" + str(record.args[-1]) if record.kind in _COUNTED else ""
+        count = " ×" + str(record.arg("count")) if record.kind in _COUNTED else ""
         screen.lines.append(_name(self.box, record.kind, record.args) + count)
         return screen
 
@@ -153,13 +153,13 @@ class Merchant(Unlocked):
         say = self.box.say
         if key == "1":
             # Sawmill to farm are on the same keys as in a village.
-            great = self._list(say("Velké", "Great"), self._entries(town.BUILD, _GREAT))
-            more = self._list(say("Další", "More"), self._entries(town.BUILD, _PLAIN) + [great])
+            great = self._list(say("Great|Velké"), self._entries(town.BUILD, _GREAT))
+            more = self._list(say("More|Další"), self._entries(town.BUILD, _PLAIN) + [great])
             items = self._entries(town.BUILD, _PRODUCERS) + [more]
         elif key == "2":
             resources = self._entries(town.SELL, range(town.FIRST_GOOD))
             items = self._entries(town.SELL, range(town.FIRST_GOOD, len(_WARES)))
-            items.append(self._list(say("Suroviny", "Resources"), resources))
+            items.append(self._list(say("Resources|Suroviny"), resources))
         elif key == "3" or key == "4":
             self._entry(town.TEARS if key == "3" else town.FEED)[1](now_ms)
             return
@@ -171,8 +171,8 @@ class Merchant(Unlocked):
         self._list(self._labels()[int(key) - 1], items)[1](now_ms)
 
     def _labels(self) -> "list[str]":
-        labels = "Stavba Výkup Slzy Krmení Vejce Vysvětit", "Build Goods Tears Feed Egg Consecrate"
-        return self.box.say(*labels).split()
+        labels = "Build Goods Tears Feed Egg Consecrate|Stavba Výkup Slzy Krmení Vejce Vysvětit"
+        return self.box.say(labels).split()
 
     def player(self, now_ms: int, card: Card) -> None:
         self._owner = card
@@ -204,7 +204,7 @@ class Look(Notice):
 
     def screen(self, now_ms: int) -> Screen:
         box, card = self.box, self._card
-        lines = [box.say("Vítej ve městě!", "Welcome to town!")]
+        lines = [box.say("Welcome to town!|Vítej ve městě!")]
         return Screen(card.nickname, lines, words.emblem(box, card.player), tag="look")
 
 
@@ -216,9 +216,9 @@ class TownHome(Home):
     def fill(self, now_ms: int, screen: Screen) -> None:
         box = self.box
         screen.icon = "groschen"
-        screen.lines = [box.say("Obchodník", "Merchant")]
+        screen.lines = [box.say("Merchant|Obchodník")]
         if outside_play(box.ledger.settings, box.now(now_ms)):
-            screen.lines.append(box.say("Nehraje se", "No play now"))
+            screen.lines.append(box.say("No play now|Nehraje se"))
 
 
 def home(box: "Box") -> Page:

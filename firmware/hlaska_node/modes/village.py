@@ -5,7 +5,7 @@ from hlaska_core.card import Card
 from hlaska_core.players import nation_of
 from hlaska_core.records import Record
 from hlaska_core.refusals import Refusal
-from hlaska_core.village import CAPTURED, Village
+from hlaska_core.village import CAPTURED, Village, battle_time_in
 from hlaska_node.on_demand import load
 from hlaska_node.screens import words
 from hlaska_node.screens.pages import Home, Offer, Page
@@ -21,17 +21,29 @@ if TYPE_CHECKING:
 
 _CALL_GAP_MS = 300_000
 BUILDINGS = (
-    ("Pila", "Sawmill"),
-    ("Důl", "Mine"),
-    ("Vinice", "Vineyard"),
-    ("Statek", "Farm"),
-    ("Lazaret", "Infirmary"),
+    "Sawmill|Pila",
+    "Mine|Důl",
+    "Vineyard|Vinice",
+    "Farm|Statek",
+    "Infirmary|Lazaret",
 )
 _OUTCOMES = (
-    ("Dobyto", "Captured"),
-    ("Ubráněno", "Held"),
-    ("Domobrana", "Militia"),
-    ("Nepřišli", "No-show"),
+    "Captured|Dobyto",
+    "Held|Ubráněno",
+    "Militia|Domobrana",
+    "No-show|Nepřišli",
+)
+words.ACTIONS.update(
+    {
+        records.FOUND: ("flag", "Founding|Založení"),
+        records.PAYOUT: ("chest", "Payout|Výplata"),
+        records.SIEGE: ("swords", "Siege|Obléhání"),
+        records.BATTLE: ("shield", "Battle|Bitva"),
+        records.BUILD: ("hammer", "Building|Stavba"),
+        records.MOVE: ("hourglass", "Battle moved|Přesun bitvy"),
+        records.CANCEL: ("cross", "Siege off|Konec obléhání"),
+        records.SHARE: ("hammer", "Output|Výnos budov"),
+    }
 )
 
 
@@ -58,18 +70,18 @@ class VillageOffer(Offer):
         box, record, village = self.box, self.batch[0], village_of(self.box)
         screen = super().picture(done)
         if record.kind in (records.SIEGE, records.MOVE):
-            screen.big = box.clock_text(record.at + record.args[-1])
+            screen.big = box.clock_text(battle_time_in(record))
             screen.lines = []
         elif record.kind == records.BATTLE:
-            winner = record.player if record.args[0] == CAPTURED else village.steward
-            screen.title = box.say(*_OUTCOMES[record.args[0]])
+            winner = record.player if record.arg("outcome") == CAPTURED else village.steward
+            screen.title = box.say(_OUTCOMES[record.arg("outcome")])
             screen.icon, screen.lines = words.emblem(box, winner), [words.nation(box, winner)]
         elif record.kind == records.BUILD:
             settings = box.ledger.settings
             used = economy.slots_used(settings, village if done else village.after(record))
-            screen.title = box.say(*BUILDINGS[record.args[0]])
+            screen.title = box.say(BUILDINGS[record.arg("building")])
             screen.lines.append(
-                box.say("Budovy: {}/{}", "{} of {} slots").format(used, settings.village_slots)
+                box.say("{} of {} slots|Budovy: {}/{}", used, settings.village_slots)
             )
         return screen
 
@@ -119,22 +131,22 @@ class Keeper(Unlocked):
     def items(self) -> "dict[str, Item]":
         say = self.box.say
         return {
-            "1": (say("Stavba", "Build"), lambda ms: load("modes.build_menu").show(self, ms)),
-            "4": (say("Obléhání", "Siege"), lambda ms: load("modes.siege_menu").show(self, ms)),
+            "1": (say("Build|Stavba"), lambda ms: load("modes.build_menu").show(self, ms)),
+            "4": (say("Siege|Obléhání"), lambda ms: load("modes.siege_menu").show(self, ms)),
         }
 
     def screen(self, now_ms: int) -> Screen:
         box, settings = self.box, self.box.ledger.settings
         if box.ledger.message or not sieges.is_due(settings, village_of(box), box.now(now_ms)):
             return super().screen(now_ms)
-        labels = [f"{index + 1} {box.say(*names)}" for index, names in enumerate(_OUTCOMES)]
+        labels = [f"{index + 1} {box.say(names)}" for index, names in enumerate(_OUTCOMES)]
         lines = ["   ".join(labels[:2]), "   ".join(labels[2:]), f"5 +{settings.later_minutes} min"]
-        return Screen(box.say("Výsledek bitvy", "Battle result"), lines, tag="staff")
+        return Screen(box.say("Battle result|Výsledek bitvy"), lines, tag="staff")
 
 
 def owner_line(box: "Box") -> str:
     steward = village_of(box).steward
-    return words.nation(box, steward) if steward else box.say("Neobsazeno", "Unowned")
+    return words.nation(box, steward) if steward else box.say("Unowned|Neobsazeno")
 
 
 class VillageHome(Home):
@@ -169,16 +181,16 @@ class VillageHome(Home):
             big, small = (left // 3600, left // 60 % 60) if left >= 6000 else divmod(left, 60)
             screen.icon, screen.big = "swords", f"{big}:{small:02d}"
             screen.lines = [
-                box.say("Bitva: ", "Battle: ") + box.clock_text(battle_at)
+                box.say("Battle: |Bitva: ") + box.clock_text(battle_at)
                 if left
-                else box.say("Čas bitvy!", "Battle time!")
+                else box.say("Battle time!|Čas bitvy!")
             ]
         elif not period:
-            screen.lines.append(box.say("Nehraje se", "No play now"))
+            screen.lines.append(box.say("No play now|Nehraje se"))
         elif village.steward and village.paid_through < period:
-            screen.lines.append(box.say("Výplata čeká", "Payout waiting"))
+            screen.lines.append(box.say("Payout waiting|Výplata čeká"))
         elif village.steward:
-            screen.lines.append(box.say("Vyplaceno", "Paid"))
+            screen.lines.append(box.say("Paid|Vyplaceno"))
 
 
 def home(box: "Box") -> Page:

@@ -35,7 +35,7 @@ class Look(Notice):
         box, card, village = self.box, self._card, village_of(self.box)
         screen = Screen(card.nickname, icon=words.emblem(box, card.player), tag="look")
         screen.lines = [owner_line(box)]
-        screen.footer = box.say("OK = zavolat CP", "OK = call the CP")
+        screen.footer = box.say("OK = call the CP|OK = zavolat CP")
         due = economy.payout(box.ledger.settings, village, card.player, box.now(now_ms))
         if isinstance(due, Record):
             screen.goods = words.goods([due])
@@ -43,6 +43,6 @@ class Look(Notice):
             self._why = self._why or words.why(box, due)
             screen.lines.append(self._why)
         if self._called:
-            screen.lines = [box.say("Volám CP", "Calling the CP")]
+            screen.lines = [box.say("Calling the CP|Volám CP")]
             screen.footer = words.delivery(box, now_ms)
         return screen

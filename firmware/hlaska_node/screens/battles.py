@@ -20,8 +20,8 @@ class Battles(Notice):
         box = self.box
         names = box.identity.villages
         lines = [box.clock_text(at) + " " + names.get(site, "?") for at, site in self._battles]
-        title = box.say("Moje bitvy", "My battles")
-        return Screen(title, lines or [box.say("Žádné", "None")], tag="battles")
+        title = box.say("My battles|Moje bitvy")
+        return Screen(title, lines or [box.say("None|Žádné")], tag="battles")
 
 
 def open(box: "Box", now_ms: int, staff: int) -> Page:

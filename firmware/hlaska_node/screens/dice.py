@@ -73,43 +73,43 @@ class Dice(Page):
         say, faces = self.box.say, self._faces
         attack, defence = self._numbers
         attack += self._threat or 0
-        shot = say("MENU = střelecké kolo", "MENU = first-round shot")
+        shot = say("MENU = first-round shot|MENU = střelecké kolo")
         if self._shot:
-            shot = say("✓ Střelecké kolo: 2 kostky", "✓ First-round shot: 2 dice")
+            shot = say("✓ First-round shot: 2 dice|✓ Střelecké kolo: 2 kostky")
         if self._step == _ATTACK:
-            bonus = say("příšera +", "monster +")
+            bonus = say("monster +|příšera +")
             if self._threat is None:
                 bonus = "MENU = " + bonus + str(self._threat_now(now_ms))
             else:
                 bonus = "✓ " + bonus + str(self._threat)
-            return self._asking(say("Útok (ÚČ)", "Attack (ÚČ)"), "swords", attack, bonus, "attack")
+            return self._asking(say("Attack (ÚČ)|Útok (ÚČ)"), "swords", attack, bonus, "attack")
         if self._step == _DEFENCE:
-            title = say("Obrana (OČ)", "Defence (OČ)")
+            title = say("Defence (OČ)|Obrana (OČ)")
             return self._asking(title, "shield", defence, shot, "defence")
         rolled = "+".join([str(face) for face in faces])
         if len(faces) > _FACES_SHOWN:
             rolled = str(sum(faces))
         if not self._left():
             return Screen(
-                say("Zranění", "Damage"),
+                say("Damage|Zranění"),
                 [f"{attack} + ({rolled}) – {defence}"],
                 "die",
                 str(dice.damage(attack, defence, faces)),
-                footer=say("OK = další hod", "OK = next roll"),
+                footer=say("OK = next roll|OK = další hod"),
                 tag="dice:damage",
             )
-        title = say("Co padlo?", "What did you roll?")
+        title = say("What did you roll?|Co padlo?")
         if faces:
-            title = say("Druhá kostka", "The second die")
+            title = say("The second die|Druhá kostka")
             if faces[-1] == 6:
-                title = say("Šestka! Házej znovu", "A six! Roll again")
-        lines = [say("OK = hodí krabička", "OK = the box rolls")]
+                title = say("A six! Roll again|Šestka! Házej znovu")
+        lines = [say("OK = the box rolls|OK = hodí krabička")]
         return Screen(
             title, lines, "die", rolled + "+?" if faces else "?", None, shot, tag="dice:face"
         )
 
     def _asking(self, title: str, icon: str, number: int, footer: str, what: str) -> Screen:
-        hint = self.box.say("Čísla se sčítají, OK", "Keys add up, then OK")
+        hint = self.box.say("Keys add up, then OK|Čísla se sčítají, OK")
         return Screen(title, [hint], icon, str(number), None, footer, tag="dice:" + what)
 
 

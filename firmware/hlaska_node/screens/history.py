@@ -34,9 +34,9 @@ class History(Page):
             for record in newest_first
         ]
         return Screen(
-            box.say("Historie", "History"),
-            lines or [box.say("Zatím nic", "Nothing yet")],
-            footer=box.say("OK = starší", "OK = older"),
+            box.say("History|Historie"),
+            lines or [box.say("Nothing yet|Zatím nic")],
+            footer=box.say("OK = older|OK = starší"),
             tag="history",
         )
 

@@ -27,20 +27,20 @@ class LinkTest(Page):
 
     def screen(self, now_ms: int) -> Screen:
         box, answer = self.box, self.box.link.answer
-        icon, lines = "radio", [box.say("Volám štáb…", "Calling HQ…")]
+        icon, lines = "radio", [box.say("Calling HQ…|Volám štáb…")]
         if answer and answer[0] > self._asked_ms:
             _, hops, snr_db = answer
             icon = "tick"
             lines = [
-                box.say("Štáb mě slyší", "HQ hears me"),
-                box.say("Mezistanic: ", "Relays: ") + str(hops),
-                box.say("Signál: ", "Signal: ") + f"{snr_db:+d} dB",
+                box.say("HQ hears me|Štáb mě slyší"),
+                box.say("Relays: |Mezistanic: ") + str(hops),
+                box.say("Signal: |Signál: ") + f"{snr_db:+d} dB",
             ]
         elif now_ms - self._asked_ms >= _ANSWER_WAIT_MS:
             icon = "cross"
-            lines = [box.say("Štáb neodpovídá", "No answer"), box.say("Zkus to výš", "Try higher")]
-        title = box.say("Test spojení", "Link test")
-        return Screen(title, lines, icon, footer=box.say("OK = znovu", "OK = again"), tag="link")
+            lines = [box.say("No answer|Štáb neodpovídá"), box.say("Try higher|Zkus to výš")]
+        title = box.say("Link test|Test spojení")
+        return Screen(title, lines, icon, footer=box.say("OK = again|OK = znovu"), tag="link")
 
 
 def open(box: "Box", now_ms: int, staff: int) -> Page:

@@ -25,27 +25,26 @@ if TYPE_CHECKING:
 UNLOCK_MS = 20_000
 _NEWS_MS = 120_000  # how long the home page goes on saying "HQ knows"
 
-# why: (Czech, English)
 _BAD_CARDS = {
-    "bank": ("Tohle je platební karta", "That is a bank card"),
-    "phone": ("Tohle je telefon", "That is a phone"),
-    "classic": ("Jiný druh karty", "Wrong kind of card"),
-    "torn": ("Podrž kartu déle", "Hold the card longer"),
-    "blank": ("Prázdná karta", "A blank card"),
-    "foreign": ("To není herní karta", "Not a game card"),
-    "newer": ("Karta je novější než já", "The card is newer than this box"),
-    "other_game": ("Karta z jiné hry", "A card of another game"),
-    "forged": ("Kopie nebo vadná karta", "A copy, or a damaged card"),
-    "blocked": ("Karta je zablokovaná", "This card is blocked"),
+    "bank": "That is a bank card|Tohle je platební karta",
+    "phone": "That is a phone|Tohle je telefon",
+    "classic": "Wrong kind of card|Jiný druh karty",
+    "torn": "Hold the card longer|Podrž kartu déle",
+    "blank": "A blank card|Prázdná karta",
+    "foreign": "Not a game card|To není herní karta",
+    "newer": "The card is newer than this box|Karta je novější než já",
+    "other_game": "A card of another game|Karta z jiné hry",
+    "forged": "A copy, or a damaged card|Kopie nebo vadná karta",
+    "blocked": "This card is blocked|Karta je zablokovaná",
 }
 _FAULTS = {
-    "cannot_write": ("Nejde ukládat!", "Cannot save!"),
-    "reader": ("Čtečka nefunguje", "Reader is dead"),
-    "radio": ("Rádio nefunguje", "Radio is dead"),
-    "clock": ("Hodiny nefungují", "Clock is dead"),
-    "keys": ("Zaseklá klávesa", "A key is stuck"),
-    "journal_low": ("Dochází paměť", "Journal nearly full"),
-    "battery": ("Baterii nejde měřit", "No battery reading"),
+    "cannot_write": "Cannot save!|Nejde ukládat!",
+    "reader": "Reader is dead|Čtečka nefunguje",
+    "radio": "Radio is dead|Rádio nefunguje",
+    "clock": "Clock is dead|Hodiny nefungují",
+    "keys": "A key is stuck|Zaseklá klávesa",
+    "journal_low": "Journal nearly full|Dochází paměť",
+    "battery": "No battery reading|Baterii nejde měřit",
 }
 
 
@@ -105,7 +104,7 @@ class Home(Page):
     def key(self, now_ms: int, key: str) -> None:
         if key == "menu":
             box = self.box
-            dice = (box.say("Kostky", "Dice"), lambda now_ms: box.open(now_ms, "screens.dice", 0))
+            dice = (box.say("Dice|Kostky"), lambda now_ms: box.open(now_ms, "screens.dice", 0))
             box.show(now_ms, Menu(box, "Menu", {"3": dice}))
 
     def footer(self, now_ms: int) -> str:
@@ -115,12 +114,12 @@ class Home(Page):
             return words.delivery(box, now_ms)
         for fault in box.faults:
             if fault in _FAULTS:
-                return box.say(*_FAULTS[fault])
+                return box.say(_FAULTS[fault])
         if state == link.SENDING or now_ms - box.confirmed_ms < _NEWS_MS:
             return words.delivery(box, now_ms)
         if box.battery is not None and box.battery <= LOW_BATTERY_PERCENT:
-            return box.say("Slabá baterie", "Battery low")
-        return box.say("Přilož kartu", "Tap your card")
+            return box.say("Battery low|Slabá baterie")
+        return box.say("Tap your card|Přilož kartu")
 
     def screen(self, now_ms: int) -> Screen:
         box = self.box
@@ -131,8 +130,8 @@ class Home(Page):
                 screen.marks.append(f"battery{(box.battery + 12) // 25}")
         if not box.time.known:
             screen.icon = "clock"
-            screen.lines = [box.say("Neznám čas", "Time not set")]
-            screen.lines.append(box.say("Zavolej dospělého", "Fetch a grown-up"))
+            screen.lines = [box.say("Time not set|Neznám čas")]
+            screen.lines.append(box.say("Fetch a grown-up|Zavolej dospělého"))
             return screen
         screen.corner = box.clock_text(box.now(now_ms))
         if box.ledger.message:
@@ -170,9 +169,9 @@ class BadCard(Page):
         torn = self._why == "torn"
         return Screen(
             box.identity.name,
-            [box.say(*_BAD_CARDS[self._why])],
+            [box.say(_BAD_CARDS[self._why])],
             "card" if torn else "grownup",
-            footer="" if torn else box.say("Zavolej dospělého", "Fetch a grown-up"),
+            footer="" if torn else box.say("Fetch a grown-up|Zavolej dospělého"),
             tag="refused:" + self._why,
         )
 
@@ -194,8 +193,8 @@ class Refused(Notice):
         if refusal.until:
             screen.icon = "hourglass"
             tomorrow = refusal.until - box.now(now_ms) > 12 * 3600
-            when = box.say("Přijď zítra: ", "Tomorrow at ") if tomorrow else ""
-            when = when or box.say("Přijď znovu: ", "Come back at ")
+            when = box.say("Tomorrow at |Přijď zítra: ") if tomorrow else ""
+            when = when or box.say("Come back at |Přijď znovu: ")
             screen.footer = when + box.clock_text(refusal.until)
         return screen
 

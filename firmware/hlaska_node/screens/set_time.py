@@ -52,11 +52,11 @@ class SetTime(Page):
     def screen(self, now_ms: int) -> Screen:
         box = self.box
         return Screen(
-            box.say("Kolik je hodin?", "What time is it?"),
+            box.say("What time is it?|Kolik je hodin?"),
             ["1 2 3 +   4 5 6 –"],
             big=box.clock_text(self._at),
-            footer=box.say("MENU = den, OK", "MENU = day, OK"),
-            corner=box.say("den ", "day ") + str(self._day() or "?"),
+            footer=box.say("MENU = day, OK|MENU = den, OK"),
+            corner=box.say("day |den ") + str(self._day() or "?"),
             tag="time",
         )
 

@@ -52,6 +52,10 @@ class Unlocked(Page):
         """The mode's own menu items, on the keys 1 and 4."""
         return {}
 
+    def more_items(self) -> "dict[str, Item]":
+        """The mode's own items in the menu "More", on the keys 5 and 6."""
+        return {}
+
     def card(self, now_ms: int, card: Card) -> None:
         if card.staff:
             super().card(now_ms, card)
@@ -71,15 +75,15 @@ class Unlocked(Page):
     def link_words(self, now_ms: int) -> str:
         box, heard_ms = self.box, self.box.link.heard_ms
         if not self._probe or (heard_ms is not None and heard_ms > self._since_ms):
-            return box.say("Štáb mě slyší", "HQ hears me")
+            return box.say("HQ hears me|Štáb mě slyší")
         if box.link.is_up() or now_ms - self._since_ms < Page.timeout_ms // 2:
-            return box.say("Volám štáb…", "Calling HQ…")
-        return box.say("Bez spojení", "No link")
+            return box.say("Calling HQ…|Volám štáb…")
+        return box.say("No link|Bez spojení")
 
     def screen(self, now_ms: int) -> Screen:
         box = self.box
         if box.ledger.message:
-            title, footer = box.say("Zpráva ze štábu", "From HQ"), box.say("OK = vím", "OK = read")
+            title, footer = box.say("From HQ|Zpráva ze štábu"), box.say("OK = read|OK = vím")
             return Screen(title, [box.ledger.message], footer=footer, tag="staff")
-        lines = [box.say("Karta hráče", "Player's card"), box.say("ZPĚT = vrátit", "BACK = undo")]
+        lines = [box.say("Player's card|Karta hráče"), box.say("BACK = undo|ZPĚT = vrátit")]
         return Screen(box.identity.name, lines, "card", footer=self.link_words(now_ms), tag="staff")

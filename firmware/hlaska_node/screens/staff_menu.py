@@ -20,7 +20,7 @@ def _nation_menu(box: "Box", then: "Callable[[int, Card], object]") -> Menu:
         return name, lambda now_ms: then(now_ms, Card(0, nation, name))
 
     items = {str(nation): item(nation) for nation in box.identity.nations}
-    return Menu(box, box.say("Národ", "Nation"), items)
+    return Menu(box, box.say("Nation|Národ"), items)
 
 
 def menu(page: "Unlocked") -> Menu:
@@ -31,19 +31,20 @@ def menu(page: "Unlocked") -> Menu:
 
     def more(now_ms: int) -> None:
         items = {
-            "1": opens(say("Test spojení", "Link test"), "screens.link_test"),
-            "2": opens(say("Stolní hry", "Table games"), "modes.table.entrance"),
-            "3": opens(say("Moje bitvy", "My battles"), "screens.battles"),
-            "4": opens(say("Nastavit čas", "Set the time"), "screens.set_time"),
+            "1": opens(say("Link test|Test spojení"), "screens.link_test"),
+            "2": opens(say("Table games|Stolní hry"), "modes.table.entrance"),
+            "3": opens(say("My battles|Moje bitvy"), "screens.battles"),
+            "4": opens(say("Set the time|Nastavit čas"), "screens.set_time"),
         }
-        box.show(now_ms, Menu(box, say("Další", "More"), items))
+        items.update(page.more_items())
+        box.show(now_ms, Menu(box, say("More|Další"), items))
 
     def no_card(now_ms: int) -> None:
         box.show(now_ms, _nation_menu(box, page.player))
 
     items = page.items()
-    items["2"] = (say("Bez karty", "No card"), no_card)
-    items["3"] = opens(say("Kostky", "Dice"), "screens.dice")
-    items["5"] = opens(say("Historie", "History"), "screens.history")
-    items["6"] = (say("Další", "More"), more)
+    items["2"] = (say("No card|Bez karty"), no_card)
+    items["3"] = opens(say("Dice|Kostky"), "screens.dice")
+    items["5"] = opens(say("History|Historie"), "screens.history")
+    items["6"] = (say("More|Další"), more)
     return Menu(box, "Menu", items)

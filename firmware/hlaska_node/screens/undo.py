@@ -22,11 +22,11 @@ class Undo(Offer):
 
     def picture(self, done: bool) -> Screen:
         box, record = self.box, self._undone[0]
-        title = box.say("Vráceno: ", "Undone: ") if done else box.say("Vrátit: ", "Undo: ")
+        title = box.say("Undone: |Vráceno: ") if done else box.say("Undo: |Vrátit: ")
         lines = [box.clock_text(record.at) + " " + words.who(box, record.player)]
         goods = words.goods(self._undone)
         if goods and record.kind in (records.SIEGE, records.ENTER):
-            lines.append(box.say("Vrať hráči", "Hand it back"))
+            lines.append(box.say("Hand it back|Vrať hráči"))
         elif goods:
-            lines.append(box.say("Vezmi zpět", "Take it back"))
+            lines.append(box.say("Take it back|Vezmi zpět"))
         return Screen(title + words.action(box, record)[1], lines, "undo", goods=goods)

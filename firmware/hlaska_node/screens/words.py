@@ -11,29 +11,14 @@ if TYPE_CHECKING:
     from hlaska_core.refusals import Refusal
     from hlaska_node.box import Box
 
-# kind: (picture, Czech, English)
-_ACTIONS = {
-    records.FOUND: ("flag", "Založení", "Founding"),
-    records.PAYOUT: ("chest", "Výplata", "Payout"),
-    records.SIEGE: ("swords", "Obléhání", "Siege"),
-    records.BATTLE: ("shield", "Bitva", "Battle"),
-    records.BUILD: ("hammer", "Stavba", "Building"),
-    records.ENTER: ("door", "Vstup", "Entry"),
-    records.PASS: ("star", "Prošel", "Passed"),
-    records.CAUGHT: ("ghost", "Chycen", "Caught"),
-    records.UNDO: ("undo", "Vráceno", "Undone"),
-    records.MOVE: ("hourglass", "Přesun bitvy", "Battle moved"),
-    records.CANCEL: ("cross", "Konec obléhání", "Siege off"),
-    records.SHARE: ("hammer", "Výnos budov", "Output"),
-}
-MODE_ACTIONS: "dict[int, tuple[str, str, str]]" = {}  # a mode adds its own kinds here
+# kind: (picture, name). Each mode adds its own kinds.
+ACTIONS = {records.UNDO: ("undo", "Undone|Vráceno")}
 
 
 def action(box: "Box", record: Record) -> "tuple[str, str]":
     """Its picture and its name."""
-    other = MODE_ACTIONS.get(record.kind, ("house", "Zápis", "Entry"))
-    icon, czech, english = _ACTIONS.get(record.kind, other)
-    return icon, box.say(czech, english)
+    icon, name = ACTIONS.get(record.kind, ("house", "Entry|Zápis"))
+    return icon, box.say(name)
 
 
 def goods(batch: "list[Record]") -> "list[tuple[str, int]]":
@@ -66,17 +51,20 @@ def who(box: "Box", player: int) -> str:
 def delivery(box: "Box", now_ms: int) -> str:
     state = box.link.delivery(now_ms)
     if state == link.KNOWN:
-        return box.say("Štáb to ví", "HQ knows")
+        return box.say("HQ knows|Štáb to ví")
     if state == link.SENDING:
-        return box.say("Odesílám…", "Sending…")
-    return box.say("Neodesláno: volej štáb", "Not sent: use the radio")
+        return box.say("Sending…|Odesílám…")
+    return box.say("Not sent: use the radio|Neodesláno: volej štáb")
 
 
 def why(box: "Box", refusal: "Refusal") -> str:
-    text = box.say(refusal.czech, refusal.english)
+    """The table of refusals is in the heap only for a moment."""
+    from hlaska_core.reasons import REASONS
+
+    text = box.say(REASONS[refusal.reason][1])
     on_demand.forget("hlaska_core.reasons")
     return text
 
 
 def confirm(box: "Box") -> str:
-    return box.say("OK = potvrdit", "OK = confirm")
+    return box.say("OK = confirm|OK = potvrdit")

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from hlaska_server.combat.sheet import Creature, Item, Slot, Terms
 from hlaska_server.setup.fight_rules import FightRules
-from hlaska_server.texts import TextProblem
+from hlaska_server.texts.problem import Problem
 
 KING_LEVEL = 5
 WEAPONS = ("melee", "ranged")
@@ -18,12 +18,13 @@ WEAPONS = ("melee", "ranged")
 Question = Literal["dice", "choice", "poison", "second_shot", "staff"]
 
 
-class Foul(TextProblem):
+class Foul(Problem):
     """A move against a rule. One that is `firm` makes no sense, so it cannot be overridden."""
 
     def __init__(self, rule: str, why: str, firm: bool, /, **values: object) -> None:
-        super().__init__("fight.foul." + why, status=409, **values)
+        super().__init__("fight.foul." + why, 409, **values)
         self.rule, self.why, self.firm = rule, why, firm
+        self.details = {"reason": why, "rule": rule, "may_override": not firm}
 
 
 class Line(NamedTuple):

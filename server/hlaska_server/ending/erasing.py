@@ -144,7 +144,7 @@ def _traces(store: GameStore, erasure: _Erasure) -> FoundFiles:
     try:
         return name_search.find(store.folder, erasure.names, erasure.messages(), pictures)
     except OSError as error:
-        raise Problem(f"cannot read {error.filename}: {error.strerror}") from None
+        raise Problem("storage.cannot_read", image=error.filename, why=error.strerror) from None
 
 
 def survey(store: GameStore) -> tuple[int, FoundFiles]:
@@ -160,9 +160,7 @@ def erase(store: GameStore) -> FoundFiles:
         try:
             path.unlink(missing_ok=True)
         except OSError as error:
-            raise Problem(
-                f"cannot delete {path}: {error.strerror}. Close it and erase again"
-            ) from None
+            raise Problem("ending.error.cannot_delete", path=path, why=error.strerror) from None
         for parent in list(path.relative_to(store.folder).parents)[:-1]:
             with contextlib.suppress(OSError):  # only an empty one goes
                 (store.folder / parent).rmdir()
@@ -190,6 +188,6 @@ def erase_or_ask_hq(store: GameStore) -> None:
             line.request("POST", "/api/erase", '{"sure": true}', {"Content-Type": _JSON})
             answer = line.getresponse()
             if answer.status != HTTPStatus.NO_CONTENT:
-                raise Problem(json.load(answer)["detail"])
+                raise Problem.relayed(json.load(answer)["detail"])
     except (OSError, HTTPException) as error:
-        raise Problem(f"HQ at {hq.url} did not answer ({error}); stop it and erase again") from None
+        raise Problem("ending.error.no_answer", url=hq.url, why=error) from None

@@ -12,7 +12,7 @@ from hlaska_server import whole_file
 from hlaska_server.ending.deeds import DEEDS, deeds
 from hlaska_server.playing import history
 from hlaska_server.playing.last_reports import is_provisional
-from hlaska_server.texts import TextProblem, translate
+from hlaska_server.texts import translate
 from hlaska_server.texts.problem import Problem
 
 if TYPE_CHECKING:
@@ -150,7 +150,7 @@ def _xlsx(export: Export) -> bytes:
 def written(export: Export, name: str) -> bytes:
     """The content of one of FILES."""
     if name not in FILES:
-        raise TextProblem("export.unknown", status=404, name=name)
+        raise Problem("export.unknown", status=404, name=name)
     if name.endswith(".json"):
         text = json.dumps(export.about | export.tables, ensure_ascii=False, indent=1)
         return text.encode(errors="replace")
@@ -165,7 +165,5 @@ def save(export: Export, folder: Path, only: str | None = None) -> list[Path]:
         for path in paths:
             whole_file.write(path, written(export, path.name))
     except OSError as error:
-        raise Problem(
-            f"cannot write the export in {folder}: {error.strerror}. Close it if it is open"
-        ) from None
+        raise Problem("export.cannot_write", folder=folder, why=error.strerror) from None
     return paths

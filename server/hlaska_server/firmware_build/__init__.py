@@ -39,7 +39,7 @@ def compile_module(source: str, name: str) -> bytes:
     try:
         import mpy_cross
     except ImportError:
-        raise Problem("mpy-cross is missing: install hlaska[boxes]") from None
+        raise Problem("cable.error.no_compiler") from None
     with tempfile.TemporaryDirectory() as folder:
         text, output = Path(folder, "module.py"), Path(folder, "module.mpy")
         text.write_text(source, "utf-8")
@@ -48,7 +48,9 @@ def compile_module(source: str, name: str) -> bytes:
         compiler = mpy_cross.run(*options, stderr=subprocess.PIPE, encoding="utf-8")
         complaint = compiler.communicate()[1]
         if compiler.returncode:
-            raise Problem(f"{name} does not compile: {' '.join(complaint.split())}")
+            raise Problem(
+                "cable.error.not_compiled", name=name, complaint=" ".join(complaint.split())
+            )
         return output.read_bytes()
 
 

@@ -31,7 +31,7 @@ class Action(NamedTuple):
     @property
     def who(self) -> Card:
         if not self.card or self.card.staff:
-            raise Problem(f"{self.verb} needs a player or a nation")
+            raise Problem("entry.error.needs_player", verb=self.verb)
         return self.card
 
 
@@ -39,7 +39,7 @@ def _battle(settings: Settings, village: Village, action: Action) -> Outcome:
     if action.outcome == "later":
         return sieges.later(settings, village, action.at)
     if action.outcome not in OUTCOMES:
-        raise Problem(f"a battle's outcome is one of {', '.join(OUTCOMES)}, later")
+        raise Problem("entry.error.outcome", outcomes=", ".join(OUTCOMES))
     return sieges.decide(settings, village, action.at, OUTCOMES.index(action.outcome))
 
 
@@ -50,7 +50,7 @@ def _build(settings: Settings, village: Village, action: Action) -> Outcome:
 
 def _move(settings: Settings, village: Village, action: Action) -> Outcome:
     if not action.battle_at:
-        raise Problem("move needs the battle's new time")
+        raise Problem("entry.error.needs_battle_time")
     return sieges.move(village, action.at, action.battle_at)
 
 
@@ -148,7 +148,7 @@ def decide(
     story: Story, site_kind: str, settings: Settings, action: Action, override: bool
 ) -> Outcome:
     if action.verb not in VERBS.get(site_kind, ()):
-        raise Problem(f"a {site_kind} has no action {action.verb!r}")
+        raise Problem("entry.error.no_action", kind=site_kind, verb=repr(action.verb))
     if site_kind == "village":
         kind, village_rule = _VILLAGE[action.verb]
         outcome = village_rule(settings, story.state(at=action.at), action)

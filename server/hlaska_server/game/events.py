@@ -9,6 +9,7 @@ from hlaska_core.village import BUILDINGS, OUTCOMES
 from hlaska_server.game.game import Game
 from hlaska_server.game.happening import Happening
 from hlaska_server.game.judges import ADOPTED
+from hlaska_server.texts import LANGUAGES, refusal_text, rule_of
 
 SETTLED = "settled"  # the topic of the mark that settles a conflict, by its happening's id
 
@@ -96,7 +97,7 @@ def conflicts(game: Game) -> list[Event]:
     for story in game.stories().values():
         for happening in story.refused():
             if (refusal := happening.refusal) and is_conflict(game, happening):
-                words = {"cs": refusal.czech, "en": refusal.english}
-                why = {"why": refusal.reason, "rule": refusal.rule, "words": words}
+                words = {each: refusal_text(refusal).say(each) for each in LANGUAGES}
+                why = {"why": refusal.reason, "rule": rule_of(refusal), "words": words}
                 found.append(event(game, happening) | why)
     return found

@@ -76,9 +76,9 @@ class Game:
         if id == REALM:
             return 0
         if id not in self.setup.sites:
-            raise Problem(f"no such site: {id}")
+            raise Problem("common.error.no_site", id=id)
         if self.setup.sites[id].kind == "place":
-            raise Problem(f"{id} is only a place on the map, not a village, dungeon or town")
+            raise Problem("common.error.only_a_place", id=id)
         return self.setup.sites[id].number
 
     def settings(self, site: int = 0, nations_at_limit: int = 0) -> Settings:

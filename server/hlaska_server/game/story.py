@@ -18,16 +18,7 @@ from hlaska_server.game.happening import Happening
 from hlaska_server.game.judges import Judge
 
 _ORDER = attrgetter("order")
-_RESULTS_DIFFER = Refusal(
-    "results_differ",
-    words=("S4", "Štáb slyšel jiný výsledek bitvy", "HQ was told another result of the battle"),
-)
-
-
-_TIME_UNSURE = Refusal(
-    "time_unsure",
-    words=("", "Hodiny krabičky šly možná špatně", "The box's clock may have been wrong"),
-)
+_RESULTS_DIFFER, _TIME_UNSURE = Refusal("results_differ"), Refusal("time_unsure")
 
 
 def _insert(happenings: list[Happening], happening: Happening) -> int:

@@ -20,13 +20,13 @@ _LABEL = "auto-"
 def _back_up(folder: Path, game_id: str, to: Path) -> None:
     # Making the folder would hide that the stick is not plugged in.
     if not to.is_dir():
-        raise Problem(f"the backup folder {to} is not there; plug the stick in")
+        raise Problem("storage.backup.no_folder", to=to)
     backup.make(folder, to, _LABEL)
     try:
         for old in sorted(to.glob(f"hlaska-{game_id}-{_LABEL}*.zip"))[:-KEPT]:
             old.unlink()
     except OSError as error:
-        raise Problem(f"cannot remove old backups in {to}: {error.strerror}") from None
+        raise Problem("storage.backup.cannot_remove", to=to, why=error.strerror) from None
 
 
 class Backups:

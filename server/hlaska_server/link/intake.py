@@ -165,7 +165,7 @@ class Intake:
             if run_id != store.run.id:
                 return self._cable_other_run(run_id, box, journal)
             if store.game.kind_of(site_number(box)) not in SITES:
-                raise Problem(f"box {box:08x} served a site that is not in this game's set-up")
+                raise Problem("cable.error.unknown_site", box=f"{box:08x}")
             _, fresh = self._store_records(box, list(enumerate(journal, 1)))
             now = store.clock.now()
             contact = replace(self._fleet.contact(box), cabled_at=now, complete_at=now)
@@ -177,7 +177,7 @@ class Intake:
     def _cable_other_run(self, run_id: int | None, box: int, journal: list[Record]) -> int:
         store = self._store
         if run_id is None or run_id not in store.runs():
-            raise Problem(f"the journal of box {box:08x} belongs to another game")
+            raise Problem("cable.error.other_game", box=f"{box:08x}")
         now = store.clock.now()
         return sum(
             store.log.append_record(run_id, now, box, seq, record)

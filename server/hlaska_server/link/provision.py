@@ -59,7 +59,7 @@ def provision(store: GameStore, fleet: Fleet, site_id: str) -> Load:
         game, now = store.game, store.clock.now()
         site = game.site_number(site_id)
         if not site:
-            raise Problem(f"{site_id} has no box")
+            raise Problem("cable.error.takes_no_box", site_id=site_id)
         box, number = _new_id(store, site), store.next_change_number()
         load = [Record(records.LOADED, now, 0, 0, (store.run.id, store.run.epoch, number))]
         load += [

@@ -96,7 +96,7 @@ def newest_first(game: Game, site: str = "", player: str = "") -> Iterator[Happe
     stories = [game.story(game.site_number(site))] if site else list(game.stories().values())
     card = game.setup.card(player) if player in game.setup.players else None
     if player and not card:
-        raise Problem(f"no such player: {player}")
+        raise Problem("common.error.no_player", player=player)
     for story in stories:
         story.fold()
 

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from hlaska_server.setup.model import LAST_DATE, Day, Setup
-from hlaska_server.texts import TextProblem
+from hlaska_server.texts.problem import Problem
 
 _TIME = r"([01]?\d|2[0-3])(?:[:.]([0-5]\d))?"
 
@@ -34,7 +34,7 @@ def _listed(text: str | None, pattern: str) -> list[tuple[datetime.time, str]]:
     items = []
     for item in filter(None, map(str.strip, re.split("[,;]", text or ""))):
         if not (found := re.fullmatch(pattern, item)):
-            raise TextProblem("setup.days.unreadable", text=item)
+            raise Problem("setup.days.unreadable", text=item)
         items.append((datetime.time(int(found[1]), int(found[2] or 0)), found[3]))
     return items
 
@@ -46,7 +46,7 @@ def shift(setup: Setup, index: int, minutes: int, end_too: bool) -> dict[str, An
     def later(time: datetime.time) -> datetime.time:
         moved = datetime.datetime.combine(day.date, time) + datetime.timedelta(minutes=minutes)
         if moved.date() != day.date:
-            raise TextProblem("setup.days.past_midnight")
+            raise Problem("setup.days.past_midnight")
         return moved.time()
 
     end = later(day.end) if end_too else day.end

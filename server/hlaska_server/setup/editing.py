@@ -1,48 +1,17 @@
-"""Edits from the set-up pages, with the set-up's objections put into the organiser's language."""
+"""What the set-up's lists of nations, sites and players let an organiser do, as patches."""
 
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from hlaska_server.setup.imports.text import tidy
 from hlaska_server.setup.model import Setup
 from hlaska_server.setup.naming import Ids
-from hlaska_server.texts import TextProblem
 from hlaska_server.texts.problem import Problem
-
-if TYPE_CHECKING:
-    from hlaska_server.hq import Hq
 
 Part = Literal["nations", "sites", "players"]
 Patch = dict[str, Any]
 
 # Numbers that the rule book never gives. The towns' tables flag their own.
 PLACEHOLDERS = ("days", "rules.village_yield", "rules.caver_xp")
-
-# The objections that a form's own limits cannot forestall, by a phrase that each contains.
-OBJECTIONS = {
-    "must end after": "day_ends_early",
-    "periods must start": "periods_out_of_order",
-    "threat phases must": "threats_out_of_order",
-    "days must be in order": "days_out_of_order",
-    "periods$": "too_many_periods",
-    "threat phases$": "too_many_threats",
-    "nations$": "too_many_nations",
-    "needs one of the nations": "player_needs_nation",
-    "is not one of the staff": "cp_not_staff",
-    "too wide for region": "preset_too_wide",
-    "silent_minutes must": "silent_too_soon",
-    "has a box or a history": "site_in_use",
-    "no such time zone": "no_such_zone",
-}
-
-
-def change(hq: "Hq", patch: Patch) -> None:
-    try:
-        hq.change_setup(patch)
-    except Problem as problem:
-        for phrase, key in OBJECTIONS.items():
-            if phrase in f"{problem}$":
-                raise TextProblem(f"setup.objection.{key}") from None
-        raise
 
 
 def unconfirmed(setup: Setup) -> list[str]:
@@ -60,11 +29,11 @@ def saving(setup: Setup, part: Part, id: str | None, fields: dict[str, Any]) -> 
     name = tidy(str(new.get("name") or ""))
     fields = fields | {"name": name}
     if not name:
-        raise TextProblem("setup.needs_name")
+        raise Problem("setup.needs_name")
     for other_id, other in getattr(setup, part).items():
         same_nation = part != "players" or other.nation == new.get("nation")
         if other_id != id and same_nation and other.name.casefold() == name.casefold():
-            raise TextProblem("setup.name_taken", status=409, name=name)
+            raise Problem("setup.name_taken", status=409, name=name)
     if not id and part == "players":
         id = Ids(setup).for_player(None if new.get("staff") else str(new.get("nation")))
     elif not id:
@@ -80,12 +49,12 @@ def removing(setup: Setup, part: Part, id: str) -> Patch:
     patch: Patch = {part: {id: None}}
     if part == "players":
         if item.cards or item.generation:
-            raise TextProblem("setup.players.has_card", status=409, name=item.name)
+            raise Problem("setup.players.has_card", status=409, name=item.name)
         patch["sites"] = {key: {"cp": None} for key, site in setup.sites.items() if site.cp == id}
     elif part == "nations" and any(player.nation == id for player in setup.players.values()):
-        raise TextProblem("setup.nations.has_players", status=409)
+        raise Problem("setup.nations.has_players", status=409)
     elif part == "sites" and id in setup.nations:
-        raise TextProblem("setup.sites.is_town", status=409)
+        raise Problem("setup.sites.is_town", status=409)
     return patch
 
 
@@ -98,5 +67,5 @@ def blocking(setup: Setup, id: str, generation: int) -> Patch:
 
 def existing(setup: Setup, part: Part, id: str) -> Any:
     if id not in getattr(setup, part):
-        raise TextProblem("setup.gone", status=404)
+        raise Problem("setup.gone", status=404)
     return getattr(setup, part)[id]

@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from hlaska_server.texts import TextProblem
+from hlaska_server.texts.problem import Problem
 
 Json = dict[str, Any]
 
@@ -26,4 +26,4 @@ def require_fresh(current: Json, changed: Json, were: Json) -> None:
     """`were` is what the editor started from: one organiser must not undo another unseen."""
     for name in changed.keys() & were.keys():
         if current.get(name) not in (were[name], changed[name]):
-            raise TextProblem("towns.error.stale", status=409)
+            raise Problem("towns.error.stale", status=409)

@@ -16,7 +16,7 @@ from hlaska_server.setup.imports.placing import (
     unproject,
 )
 from hlaska_server.setup.model import Map, Setup, Site
-from hlaska_server.texts import TextProblem
+from hlaska_server.texts.problem import Problem
 
 FOLDER = "map"
 Patch = dict[str, Any]
@@ -58,7 +58,7 @@ def unplace_picture(folder: Path, setup: Setup) -> Patch:
 
 def source_of(map: Map | None) -> str:
     if not map or not map.source:
-        raise TextProblem("setup.map.no_source")
+        raise Problem("setup.map.no_source")
     return map.source
 
 
@@ -96,6 +96,6 @@ def _store(folder: Path, picture: pictures.MapPicture) -> dict[str, Any]:
         if not path.exists():
             whole_file.write(path, picture.webp)
     except OSError as error:
-        raise TextProblem("setup.cannot_write", status=507, why=error) from None
+        raise Problem("setup.cannot_write", status=507, why=error) from None
     size = {"width": picture.width, "height": picture.height}
     return {"picture": path.name, "bounds": picture.bounds} | size

@@ -10,12 +10,12 @@ from typing import Any
 
 from hlaska_server.hq import Hq
 from hlaska_server.setup.imports import limits
-from hlaska_server.setup.imports.messages import BadInput, Words
 from hlaska_server.setup.imports.players import Nations, PlayerRow, nation_spellings, read_players
 from hlaska_server.setup.imports.sites import SiteRow, read_sites
 from hlaska_server.setup.imports.text import keyword
 from hlaska_server.setup.model import MAX_SITES, Setup
 from hlaska_server.setup.naming import Ids, by_name
+from hlaska_server.texts import Text
 from hlaska_server.texts.problem import Problem
 
 Fields = dict[str, Any]
@@ -35,7 +35,7 @@ _SITE_DEFAULTS: Fields = {
 class Plan:
     """`rows` show each row as it will be stored, with its `change`: added, updated or same."""
 
-    notes: list[Words]
+    notes: list[Text]
     patch: dict[str, dict[str, Fields]] = field(default_factory=dict)
     rows: list[Fields] = field(default_factory=list)
 
@@ -50,10 +50,10 @@ class Plan:
         change = "added" if not old else "updated" if changed else "same"
         self.rows.append(new | {"id": id, "change": change})
 
-    def note(self, en: str, cs: str, names: list[str]) -> None:
+    def note(self, key: str, names: list[str]) -> None:
         if names:
             listed = ", ".join(names[:10]) + ("…" if len(names) > 10 else "")
-            self.notes.append(Words(f"{en}: {listed}.", f"{cs}: {listed}."))
+            self.notes.append(Text(key, names=listed))
 
 
 def _nations(setup: Setup) -> Nations:
@@ -69,9 +69,9 @@ def import_file(hq: Hq, part: str, path: Path, kind: str | None, save: bool) -> 
         with path.open("rb") as file:
             plan = plan_import(hq.setup, part, file.read(limits.MAP_BYTES + 1), kind)
     except OSError as error:
-        raise Problem(f"cannot read {path}: {error.strerror}") from None
-    except BadInput as bad:
-        raise Problem(f"{path.name}: {bad}. Nothing was imported") from None
+        raise Problem("storage.cannot_read", image=path, why=error.strerror) from None
+    except Problem as bad:
+        raise Problem("import.nothing_imported", name=path.name, why=str(bad)) from None
     if save and plan.patch:
         hq.change_setup(plan.patch)
     return plan
@@ -100,8 +100,8 @@ def _plan_players(setup: Setup, data: bytes) -> Plan:
         plan.take("players", id or ids.for_player(None if row.staff else row.nation), old, new)
     found = set(matches.values())
     absent = [player.name for id, player in setup.players.items() if id not in found]
-    plan.note("Not in the file, and kept", "V souboru chybí, ale zůstávají", absent)
-    plan.note("Cards to write again", "Karty, které je třeba zapsat znovu", outdated)
+    plan.note("import.absent", absent)
+    plan.note("import.cards_outdated", outdated)
     return plan
 
 
@@ -118,12 +118,7 @@ def _match_players(setup: Setup, rows: list[PlayerRow]) -> dict[PlayerRow, str]:
         # A child and a grown-up who share a name are two people.
         namesakes = [id for id in left.get(name, []) if setup.players[id].staff == bool(row.staff)]
         if namesakes and len(namesakes) + wanting[name] > 2:
-            raise BadInput(
-                f"several players are called “{row.name}” and their nations have changed; "
-                "change them on the players' page first",
-                f"přezdívku „{row.name}“ má víc hráčů a jejich národy se změnily; "
-                "uprav je nejdřív na stránce hráčů",
-            )
+            raise Problem("import.namesakes_moved", name=row.name)
         if namesakes:
             matches[row] = namesakes[0]
     return matches
@@ -143,10 +138,7 @@ def _plan_sites(setup: Setup, data: bytes, kind: str | None) -> Plan:
             town = row.nation or spellings.get(keyword(row.name))
             id = town if town and town not in done else id
         if id in done:
-            raise BadInput(
-                f"“{row.name}” and an earlier row are the same site; remove one",
-                f"„{row.name}“ a jeden z předchozích řádků jsou táž lokace; jeden smaž",
-            )
+            raise Problem("import.same_site", name=row.name)
         old = (
             setup.sites[id].model_dump(include={"name", "yield_", *_SITE_DEFAULTS}) if id else None
         )
@@ -175,15 +167,9 @@ def _plan_sites(setup: Setup, data: bytes, kind: str | None) -> Plan:
         if old and old["name"] != new["name"]:
             plan.patch["sites"][id]["name_cs"] = None
     _check_room(setup, plan)
-    plan.note(
-        "No kind given, so taken as places with no box",
-        "Bez druhu, a tak jen místa bez krabičky",
-        kindless,
-    )
-    plan.note(
-        "Towns of no nation, taken as places", "Města bez národa, převzatá jako místa", stateless
-    )
-    plan.note("Added to the staff", "Nové cizí postavy", hired)
+    plan.note("import.kindless", kindless)
+    plan.note("import.stateless", stateless)
+    plan.note("import.hired", hired)
     return plan
 
 
@@ -197,9 +183,4 @@ def _check_room(setup: Setup, plan: Plan) -> None:
     wanted = sum(row["kind"] != "place" and row["id"] not in numbered for row in plan.rows)
     if setup.last_site + wanted > MAX_SITES:
         room = MAX_SITES - setup.last_site
-        raise BadInput(
-            f"the file adds {wanted} sites with a box, and the game has room for {room} more; "
-            "give the others the kind “place”",
-            f"lokací s krabičkou by přibylo {wanted}, ale hra má místo už jen pro {room}; "
-            "ostatním dej druh „místo“",
-        )
+        raise Problem("import.no_room", wanted=wanted, room=room)

@@ -11,12 +11,13 @@ from pydantic import Field, StringConstraints, field_validator, model_validator
 from hlaska_core import players
 from hlaska_core.card import Card
 from hlaska_core.frame import MAX_HOPS
-from hlaska_core.lora import Modem
+from hlaska_core.lora import PRESETS, REGIONS, Modem
 from hlaska_core.settings import Settings
 from hlaska_server.setup.fight_rules import FightRules
 from hlaska_server.setup.rules import Part, Rules
 from hlaska_server.setup.town_rules import TownRules
 from hlaska_server.storage.keys import CHANNEL
+from hlaska_server.texts.problem import Problem
 
 # What one change in a bulletin has room for.
 MAX_DAYS = 7
@@ -51,16 +52,16 @@ class Day(Part):
     def _in_order(self) -> Self:
         times = (self.start, self.end, self.pvp_from, *(self.periods or ()), *dict(self.threat))
         if any(time and time.tzinfo for time in times):
-            raise ValueError("a day's times are in the game's zone, and take no offset")
+            raise Problem("setup.objection.day_has_offset")
         if self.end <= self.start:
-            raise ValueError("a day must end after it starts")
+            raise Problem("setup.objection.day_ends_early")
         starts = self.periods
         if starts is not None and not (
             starts[:1] == (self.start,) and all(a < b for a, b in pairwise((*starts, self.end)))
         ):
-            raise ValueError("periods must start with the day and follow in order within it")
+            raise Problem("setup.objection.periods_out_of_order")
         if any(a[0] >= b[0] for a, b in pairwise(self.threat)):
-            raise ValueError("threat phases must be in order")
+            raise Problem("setup.objection.threats_out_of_order")
         return self
 
 
@@ -114,9 +115,15 @@ class Radio(Part):
 
     @model_validator(mode="after")
     def _possible(self) -> Self:
-        self.modem()
+        for name, known in ((self.region, REGIONS), (self.preset, PRESETS)):
+            if name not in known:
+                raise Problem("setup.objection.no_such_radio", name=name, known=", ".join(known))
+        try:
+            self.modem()
+        except ValueError:
+            raise Problem("setup.objection.preset_too_wide", name=self.preset) from None
         if self.silent_minutes <= self.idle_minutes:
-            raise ValueError("silent_minutes must be more than idle_minutes")
+            raise Problem("setup.objection.silent_too_soon")
         return self
 
 
@@ -156,29 +163,29 @@ class Setup(Part):
         try:
             ZoneInfo(zone)
         except (ZoneInfoNotFoundError, ValueError, OSError):
-            raise ValueError(f"no such time zone: {zone!r}") from None
+            raise Problem("setup.objection.no_such_zone", zone=zone) from None
         return zone
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         if any(a.date >= b.date for a, b in pairwise(self.days)):
-            raise ValueError("days must be in order, one for each date")
+            raise Problem("setup.objection.days_out_of_order")
         if sum(len(self.period_starts(day)) for day in self.days) > MAX_PERIODS:
-            raise ValueError(f"a game has at most {MAX_PERIODS} periods")
+            raise Problem("setup.objection.too_many_periods", most=MAX_PERIODS)
         if sum(len(day.threat) for day in self.days) > MAX_THREATS:
-            raise ValueError(f"a game has at most {MAX_THREATS} threat phases")
-        for id, player in self.players.items():
+            raise Problem("setup.objection.too_many_threats", most=MAX_THREATS)
+        for player in self.players.values():
             if player.nation not in self.nations and not (player.staff and player.nation is None):
-                raise ValueError(f"player {id} needs one of the nations {', '.join(self.nations)}")
+                raise Problem("setup.objection.player_needs_nation", name=player.name)
         for id, site in self.sites.items():
             if id == REALM or (site.kind == "town") != (id in self.nations):
-                raise ValueError(f"site {id}: a town has its nation's id, and {REALM!r} is taken")
+                raise Problem("setup.objection.site_id", id=id)
             if site.cp and not (site.cp in self.players and self.players[site.cp].staff):
-                raise ValueError(f"site {id}: its CP {site.cp} is not one of the staff")
+                raise Problem("setup.objection.cp_not_staff", name=site.name)
         for part in (self.nations, self.sites, self.players):
             numbers = [item.number for item in part.values() if item.number]
             if len(set(numbers)) < len(numbers):
-                raise ValueError("two nations, sites or players share a number")
+                raise Problem("setup.objection.shared_number")
         return self
 
     @cached_property

@@ -12,7 +12,6 @@ from pydantic_core import to_jsonable_python
 
 from hlaska_core.players import MAX_NATIONS
 from hlaska_server.setup.model import MAX_SITES, Setup
-from hlaska_server.texts import TextProblem
 from hlaska_server.texts.problem import Problem
 
 Document = dict[str, Any]
@@ -43,13 +42,13 @@ def completed(document: Document, patch: Document) -> Document:
     try:
         patch = dict(to_jsonable_python(patch))
     except UnicodeEncodeError:
-        raise TextProblem("common.error.broken_text") from None
+        raise Problem("common.error.broken_text") from None
     for part in _LISTS:
         items = patch.get(part, {})
         if not isinstance(items, dict) or not all(
             isinstance(i, dict | None) for i in items.values()
         ):
-            raise Problem(f"{part}: expected an object for each id")
+            raise Problem("setup.objection.not_a_list", part=part)
     nations = document.get("nations", {})
     free = sorted(
         set(range(1, MAX_NATIONS + 1)) - {nation["number"] for nation in nations.values()}
@@ -65,7 +64,7 @@ def completed(document: Document, patch: Document) -> Document:
             sites = patch.setdefault("sites", {})
             sites[id] = town | {"kind": "town"} | (sites.get(id) or {})
         else:
-            raise Problem(f"a game has at most {MAX_NATIONS} nations")
+            raise Problem("setup.objection.too_many_nations")
     for part, counter in (("sites", "last_site"), ("players", "last_player")):
         patch.pop(counter, None)
         last = document.get(counter, 0)
@@ -77,7 +76,7 @@ def completed(document: Document, patch: Document) -> Document:
             if not whole.get("number") and whole.get("kind") != "place":
                 last = item["number"] = patch[counter] = last + 1
     if patch.get("last_site", 0) > MAX_SITES:
-        raise Problem(f"a game has at most {MAX_SITES} villages, dungeons and towns")
+        raise Problem("setup.objection.too_many_sites", most=MAX_SITES)
     return patch
 
 
@@ -87,8 +86,7 @@ def validated(document: Document) -> Setup:
     except ValidationError as error:
         first = error.errors()[0]
         where = ".".join(map(str, first["loc"]))
-        cause = first["msg"].removeprefix("Value error, ")
-        raise Problem(f"{where}: {cause}" if where else cause) from None
+        raise Problem("common.error.invalid", field=where, why=first["msg"]) from None
 
 
 def first_setup(patch: Document) -> Setup:

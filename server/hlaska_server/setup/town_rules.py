@@ -8,6 +8,7 @@ from typing import Annotated, Literal, Self, cast, get_args
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from hlaska_core.wire import numbered
+from hlaska_server.texts.problem import Problem
 
 Resource = Literal["wood", "stone", "wine", "food", "furs"]
 Good = Literal["jewellery", "toys", "clothes", "spice"]
@@ -214,12 +215,12 @@ class TownRules(_Table):
     @model_validator(mode="after")
     def _in_order(self) -> Self:
         if not _rising([column.tears for column in self.shrine]):
-            raise ValueError("the shrine's columns must rise in tears, each number once")
+            raise Problem("setup.objection.shrine_order")
         if not _rising(self.blood_thresholds):
-            raise ValueError("the dragon blood thresholds must rise")
+            raise Problem("setup.objection.blood_order")
         numbers = [site.number for site in self.hobbit_sites]
         if len(set(numbers)) < len(numbers):
-            raise ValueError("two hobbit sites have the same number")
+            raise Problem("setup.objection.hobbit_numbers")
         return self
 
     def cost(self, kind: BuildingKind) -> Basket:

@@ -59,7 +59,7 @@ def make(folder: Path, to: Path, label: str = "") -> Path:
     if to.suffix.lower() != ".zip":
         to = _unused(to / f"hlaska-{game_id}-{label}{_stamp()}.zip")
     elif to.exists():
-        raise Problem(f"{to} exists already; name another file")
+        raise Problem("storage.backup.exists", to=to)
     draft = to.with_suffix(".part")
     try:
         to.parent.mkdir(parents=True, exist_ok=True)
@@ -79,7 +79,7 @@ def make(folder: Path, to: Path, label: str = "") -> Path:
         if draft.is_file():
             draft.unlink()
         raise Problem(
-            f"cannot back up to {to.parent}: {getattr(error, 'strerror', error)}"
+            "storage.backup.failed", folder=to.parent, why=getattr(error, "strerror", error)
         ) from None
     return to
 
@@ -87,9 +87,9 @@ def make(folder: Path, to: Path, label: str = "") -> Path:
 def _newest(backups: Path) -> Path:
     found = list(backups.glob("hlaska-*.zip"))
     if not found:
-        raise Problem(f"{backups} holds no backup")
+        raise Problem("storage.backup.none", backups=backups)
     if len({path.name.split("-")[1] for path in found}) > 1:
-        raise Problem(f"{backups} holds backups of several games; name one file")
+        raise Problem("storage.backup.several_games", backups=backups)
     return max(found, key=lambda path: (path.stem.rstrip("+")[-15:], path.stat().st_mtime))
 
 
@@ -97,16 +97,16 @@ def _unpack(backup: Path, into: Path) -> None:
     try:
         with zipfile.ZipFile(backup) as archive:
             if not {keys.FILE, log.FILE} <= set(archive.namelist()):
-                raise Problem(f"{backup} is not a backup of a game")
+                raise Problem("storage.backup.no_game", backup=backup)
             if sum(member.file_size for member in archive.infolist()) > _MAX_UNPACKED_BYTES:
-                raise Problem(f"{backup} would unpack to more than 4 GiB, which no game does")
+                raise Problem("storage.backup.too_large", backup=backup)
             archive.extractall(into)
         (into / keys.FILE).chmod(0o600)
         with closing(sqlite3.connect(into / log.FILE)) as db:
             if db.execute("PRAGMA integrity_check").fetchone() != ("ok",):
-                raise Problem(f"{backup} is damaged; try an older one")
+                raise Problem("storage.backup.damaged", backup=backup)
     except (zipfile.BadZipFile, zlib.error, EOFError, sqlite3.Error) as error:
-        raise Problem(f"{backup} is damaged, or is no backup ({error})") from None
+        raise Problem("storage.backup.unreadable", backup=backup, why=error) from None
     with closing(Hq(into)) as hq:
         hq.mark_restored()
 
@@ -120,7 +120,7 @@ def restore(backup: Path, folder: Path) -> tuple[Path, Path | None]:
     folder = folder.resolve()
     occupied = folder.is_dir() and any(folder.iterdir())
     if occupied and not any((folder / name).exists() for name in (keys.FILE, log.FILE)):
-        raise Problem(f"{folder} holds something other than a game; name an empty or a new folder")
+        raise Problem("storage.backup.occupied", folder=folder)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder.parent) as scratch, lock.claim(folder):
@@ -135,7 +135,9 @@ def restore(backup: Path, folder: Path) -> tuple[Path, Path | None]:
                 _move_content(folder, aside)
             _move_content(Path(scratch), folder)
     except OSError as error:
-        raise Problem(f"cannot restore {backup} to {folder}: {error.strerror}") from None
+        raise Problem(
+            "storage.backup.not_restored", backup=backup, folder=folder, why=error.strerror
+        ) from None
     return backup, aside
 
 

@@ -24,7 +24,7 @@ def create(
     patch = patches.completed({}, setup or example.blank(datetime.date.today()))
     patches.validated(patches.applied({}, patch))
     if (folder / keys.FILE).exists() or (folder / log.FILE).exists():
-        raise Problem(f"{folder} already holds a game; choose another folder")
+        raise Problem("storage.has_game", folder=folder)
     first = Run.fresh(random_bytes, rehearsal=False)
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -35,7 +35,7 @@ def create(
         new.close()
         Keys.fresh(random_bytes=random_bytes).write(folder)
     except OSError as error:
-        raise Problem(f"cannot make a game in {folder}: {error.strerror}") from None
+        raise Problem("storage.cannot_create", folder=folder, why=error.strerror) from None
 
 
 def create_example(

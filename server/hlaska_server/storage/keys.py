@@ -39,12 +39,12 @@ class Keys:
         try:
             data = json.loads(path.read_text("utf-8-sig"))
             if data["format"] != FORMAT:
-                raise Problem(f"{path} was written by a newer Hláska; upgrade this one")
+                raise Problem("storage.newer", path=path)
             return cls(str(data["game"]), bytes.fromhex(data["key"]))
         except (FileNotFoundError, NotADirectoryError):
-            raise Problem(f"{folder} is not a game folder; make one with `hlaska init`") from None
+            raise Problem("storage.no_game", folder=folder) from None
         except (OSError, ValueError, KeyError, TypeError) as error:
-            raise Problem(f"cannot read {path} ({error}); restore it from a backup") from None
+            raise Problem("storage.damaged", path=path, why=error) from None
 
     def write(self, folder: Path) -> None:
         data = {"format": FORMAT, "game": self.game_id, "key": self._game.secret.hex()}

@@ -33,10 +33,11 @@ def claim(folder: Path) -> Iterator[None]:
         lock.acquire(_LOCK_WAIT_S)
         (folder / NOTE).unlink(missing_ok=True)
     except Timeout:
-        where = f" at {other.url}" if (other := _read_note(folder)) else ""
-        raise Problem(f"HQ is already running on {folder}{where}; use it, or stop it") from None
+        if other := _read_note(folder):
+            raise Problem("storage.served_at", folder=folder, url=other.url) from None
+        raise Problem("storage.served", folder=folder) from None
     except OSError as error:
-        raise Problem(f"cannot write in {folder}: {error.strerror}") from None
+        raise Problem("storage.cannot_write_in", folder=folder, why=error.strerror) from None
     try:
         yield
     finally:

@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 from hlaska_core import records
 from hlaska_core.records import Record
 from hlaska_core.wire import Reader, unzigzag
-from hlaska_server.texts import TextProblem
 from hlaska_server.texts.problem import Problem
 
 FILE = "log.sqlite"
@@ -68,14 +67,12 @@ class Log:
             self.db.execute("PRAGMA fullfsync = ON")  # macOS does not flush the drive without it
             self._migrate(path)
         except sqlite3.Error as error:
-            raise Problem(
-                f"cannot open {path}: {error}. Restore a backup if it is damaged"
-            ) from None
+            raise Problem("storage.log.cannot_open", path=path, why=error) from None
 
     def _migrate(self, path: Path) -> None:
         (version,) = self.db.execute("PRAGMA user_version").fetchone()
         if version > VERSION:
-            raise Problem(f"{path} was written by a newer Hláska; upgrade this one")
+            raise Problem("storage.newer", path=path)
         for step in range(version + 1, VERSION + 1):
             script = (resources.files(__package__) / f"schema/{step}.sql").read_text("utf-8")
             self.db.executescript(f"BEGIN; {script} PRAGMA user_version = {step}; COMMIT;")
@@ -94,7 +91,7 @@ class Log:
             if self._depth == 1:
                 self.db.execute("COMMIT")
         except sqlite3.Error as error:
-            raise CannotStore(f"cannot write the game's log: {error}") from None
+            raise CannotStore("storage.log.cannot_write", why=error) from None
         finally:
             self._depth -= 1
             if not self._depth and self.db.in_transaction:
@@ -105,7 +102,7 @@ class Log:
             # JSON can spell half a character. Once stored, it would break every answer that has it.
             json.dumps(data, ensure_ascii=False).encode()
         except UnicodeEncodeError:
-            raise TextProblem("common.error.broken_text") from None
+            raise Problem("common.error.broken_text") from None
         body = json.dumps(data, separators=(",", ":")).encode()
         with self.writing():
             insert = "INSERT INTO log (run, kind, stored_at, key, body) VALUES (?, ?, ?, ?, ?)"
@@ -154,9 +151,9 @@ class Log:
             self.db.execute("VACUUM")
             busy = self.db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
         except sqlite3.Error as error:
-            raise CannotStore(f"cannot clean the game's log ({error}); erase again") from None
+            raise CannotStore("storage.log.cannot_clean", why=error) from None
         if busy:
-            raise CannotStore("another program is reading the game's log; close it and erase again")
+            raise CannotStore("storage.log.busy")
 
     def is_new_packet(self, box: int, packet_id: int) -> bool:
         """Also remembers it."""

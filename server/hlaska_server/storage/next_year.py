@@ -11,7 +11,7 @@ from hlaska_server.setup.imports.text import keyword
 from hlaska_server.setup.model import Setup
 from hlaska_server.storage import old_keys
 from hlaska_server.storage.folder import create
-from hlaska_server.texts import TextProblem
+from hlaska_server.texts.problem import Problem
 
 
 def start_next(
@@ -22,7 +22,7 @@ def start_next(
     year = str(first_day.year)
     target = folder.resolve().parent / (stem if year in stem else f"{stem}-{year}")
     if target.exists():
-        raise TextProblem("setup.next.exists", status=409, folder=target)
+        raise Problem("setup.next.exists", status=409, folder=target)
     document: dict[str, Any] = setup.model_dump(
         exclude={"last_site", "last_player", "backup_folder"}, exclude_defaults=True
     )
@@ -47,5 +47,5 @@ def start_next(
             shutil.copy(folder / maps.FOLDER / picture, target / maps.FOLDER)
     except OSError as error:
         shutil.rmtree(target, ignore_errors=True)
-        raise TextProblem("setup.cannot_write", status=507, why=error) from None
+        raise Problem("setup.cannot_write", status=507, why=error) from None
     return target

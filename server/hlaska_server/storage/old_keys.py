@@ -30,7 +30,7 @@ def read(folder: Path) -> list[OldKey]:
     try:
         data = json.loads(path.read_text("utf-8-sig"))
         if data["format"] != FORMAT:
-            raise Problem(f"{path} was written by a newer Hláska; upgrade this one")
+            raise Problem("storage.newer", path=path)
         return [
             OldKey(
                 bytes.fromhex(old["secret"]).hex(),
@@ -41,7 +41,7 @@ def read(folder: Path) -> list[OldKey]:
     except FileNotFoundError:
         return []
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
-        raise Problem(f"cannot read {path} ({error}); restore it from a backup") from None
+        raise Problem("storage.damaged", path=path, why=error) from None
 
 
 def add(folder: Path, new: list[OldKey]) -> None:
@@ -51,7 +51,7 @@ def add(folder: Path, new: list[OldKey]) -> None:
     try:
         whole_file.write(folder / FILE, json.dumps({"format": FORMAT, "keys": keys}).encode())
     except OSError as error:
-        raise Problem(f"cannot write {folder / FILE}: {error.strerror}") from None
+        raise Problem("storage.cannot_write", plot=folder / FILE, why=error.strerror) from None
 
 
 def inherit(folder: Path, earlier_game: Path) -> None:

@@ -39,7 +39,7 @@ class GameStore:
         self.random_bytes = random_bytes
         self.keys = Keys.read(folder)
         if not (folder / log.FILE).is_file():
-            raise Problem(f"{folder / log.FILE} is missing; restore it from a backup")
+            raise Problem("storage.log.missing", path=folder / log.FILE)
         self.log = Log(folder / log.FILE, durable)
         self.disk_error = ""
         self._failed_ms = 0
@@ -51,7 +51,7 @@ class GameStore:
         """Folds the current run from the start."""
         rows = self.log.shared(runs.KIND)
         if not rows:
-            raise Problem(f"{self.folder / log.FILE} holds no game; restore it from a backup")
+            raise Problem("storage.log.empty", path=self.folder / log.FILE)
         self.run = Run.read(rows[-1].data())
         self.clock.set_offset(self.run.clock_offset_s)
         self.clock.forget()

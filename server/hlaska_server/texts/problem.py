@@ -1,5 +1,38 @@
 """The one exception that is shown to people as it is, without a traceback."""
 
+from collections.abc import Sequence
 
-class Problem(Exception):
-    """Bad input or a bad situation. The message is one line: the cause and, if known, the cure."""
+from hlaska_server.texts import Text
+
+
+class Problem(Text, Exception):
+    """Bad input or a bad situation. Its text is one line: the cause and, if known, the cure.
+
+    A subclass exists only to be caught apart, or to fill in `status` and `details`.
+    """
+
+    status = 400  # of the HTTP answer
+
+    def __init__(self, key: str, /, status: int = 0, **values: object) -> None:
+        super().__init__(key, **values)
+        self.status = status or self.status
+        self.details: dict[str, object] = {}  # further fields of the JSON answer
+        self.more: Sequence[Text] = ()  # further causes, which pages list and a terminal counts
+
+    @classmethod
+    def of(cls, first: Text, *more: Text) -> "Problem":
+        problem = cls(first.key)
+        problem.values, problem.more = first.values, more
+        return problem
+
+    @classmethod
+    def relayed(cls, why: object) -> "Problem":
+        """In the words of another program, or of a package that has no catalogue."""
+        return cls("common.error.relayed", why=str(why))
+
+    def say(self, language: str) -> str:
+        return "\n".join([super().say(language), *(each.say(language) for each in self.more)])
+
+    def __str__(self) -> str:
+        first = super().say("en")
+        return str(Text("common.error.more", first=first, n=len(self.more))) if self.more else first

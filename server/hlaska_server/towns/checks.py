@@ -10,7 +10,6 @@ from hlaska_core.refusals import Refusal
 from hlaska_core.site import outside_play
 from hlaska_server.setup.town_rules import ARTEFACTS, BuildingKind
 from hlaska_server.towns import income, kinds, market
-from hlaska_server.towns.refusals import refuse
 from hlaska_server.towns.town import REPLACES, Charter, Town, goes_in_box, produces
 
 Verdict = Refusal | None
@@ -20,13 +19,13 @@ def may_build(charter: Charter, town: Town, kind: BuildingKind) -> Verdict:
     rules, small = charter.rules, REPLACES.get(kind)
     greater = [great for great, lesser in REPLACES.items() if lesser == kind]
     if rules.one_per_town and not produces(kind) and town.has(kind, *greater):
-        return refuse("one_per_town")
+        return Refusal("one_per_town")
     if small and town.has(small):
         return None  # it takes the small one's slot, even in a full town
     if small and rules.great_needs_small:
-        return refuse("needs_" + small.replace("-", "_"))
+        return Refusal("needs_" + small.replace("-", "_"))
     used, limit = len(town.buildings), market.limit(charter, town)
-    return refuse("town_full", used=used, limit=limit) if used >= limit else None
+    return Refusal("town_full", used=used, limit=limit) if used >= limit else None
 
 
 def _build(charter: Charter, town: Town, record: Record) -> Verdict:
@@ -36,48 +35,48 @@ def _build(charter: Charter, town: Town, record: Record) -> Verdict:
 def _box_sale(charter: Charter, town: Town, record: Record) -> Verdict:
     ware = kinds.ware_of(record)
     if not goes_in_box(charter, ware):
-        return refuse("never_resold")
+        return Refusal("never_resold")
     unpriced = market.prices(charter, record.at)[ware].charges is None
-    return refuse("not_for_sale") if unpriced else None
+    return Refusal("not_for_sale") if unpriced else None
 
 
 def _hand_out(charter: Charter, town: Town, record: Record) -> Verdict:
     line, period = (kinds.LINES[record.args[0]], record.player), record.args[1]
     if period > schedule.periods_begun(charter.settings, record.at):
-        return refuse("not_owed")
+        return Refusal("not_owed")
     due, goods = income.owed(charter, town, period).get(line, {}), kinds.handed_out(record)
     if goods and Counter(goods) <= Counter(due):
         return None
     if any((done.line, done.payee) == line and done.period >= period for done in town.handed):
-        return refuse("handed_out", schedule.period_start(charter.settings, period + 1))
-    return refuse("not_owed")
+        return Refusal("handed_out", schedule.period_start(charter.settings, period + 1))
+    return Refusal("not_owed")
 
 
 def _consecrate(charter: Charter, town: Town, record: Record) -> Verdict:
     if town.consecrated:
-        return refuse("consecrated")
-    return None if town.has("shrine") else refuse("no_shrine")
+        return Refusal("consecrated")
+    return None if town.has("shrine") else Refusal("no_shrine")
 
 
 def _tears(charter: Charter, town: Town, record: Record) -> Verdict:
     if not town.has("shrine"):
-        return refuse("no_shrine")
-    return None if town.consecrated else refuse("not_consecrated")
+        return Refusal("no_shrine")
+    return None if town.consecrated else Refusal("not_consecrated")
 
 
 def _award(charter: Charter, town: Town, record: Record) -> Verdict:
     left = income.xp_to_award(charter, town, schedule.periods_begun(charter.settings, record.at))
-    return refuse("no_xp", left=left) if record.args[0] > left else None
+    return Refusal("no_xp", left=left) if record.args[0] > left else None
 
 
 def _capture(charter: Charter, town: Town, record: Record) -> Verdict:
     if nation_of(record.player) == charter.position + 1:
-        return refuse("own_king")
-    return refuse("captive") if town.captive else None
+        return Refusal("own_king")
+    return Refusal("captive") if town.captive else None
 
 
 def _ransom(charter: Charter, town: Town, record: Record) -> Verdict:
-    return None if town.captive else refuse("free")
+    return None if town.captive else Refusal("free")
 
 
 def may_forge(charter: Charter, town: Town) -> bool:
@@ -88,54 +87,54 @@ def _forge(charter: Charter, town: Town, record: Record) -> Verdict:
     """Other towns' artefacts are beyond one town's history: see entries.py."""
     rules = charter.rules
     if not may_forge(charter, town):
-        return refuse("no_forge")
+        return Refusal("no_forge")
     again = any(artefact == ARTEFACTS[record.args[0]] for artefact, _, _ in town.forged)
-    return refuse("forged") if again and rules.artefacts_unique else None
+    return Refusal("forged") if again and rules.artefacts_unique else None
 
 
 def _egg(charter: Charter, town: Town, record: Record) -> Verdict:
-    return refuse("has_egg") if town.dragon.has_egg(charter.rules, charter.nation) else None
+    return Refusal("has_egg") if town.dragon.has_egg(charter.rules, charter.nation) else None
 
 
 def _nest(charter: Charter, town: Town, record: Record) -> Verdict:
     if town.dragon.nest_at or town.dragon.opened_at:
-        return refuse("has_nest")
-    return None if town.dragon.has_egg(charter.rules, charter.nation) else refuse("no_egg")
+        return Refusal("has_nest")
+    return None if town.dragon.has_egg(charter.rules, charter.nation) else Refusal("no_egg")
 
 
 def _hatch(charter: Charter, town: Town, record: Record) -> Verdict:
     dragon, rules, settings = town.dragon, charter.rules, charter.settings
     if dragon.opened_at:
-        return refuse("opened")
+        return Refusal("opened")
     if not dragon.nest_at:
-        return refuse("no_nest")
+        return Refusal("no_nest")
     if not dragon.incubated(rules, settings, record.at):
-        return refuse("not_ready", dragon.hatches_at(rules, settings))
+        return Refusal("not_ready", dragon.hatches_at(rules, settings))
     return None
 
 
 def _feed(charter: Charter, town: Town, record: Record) -> Verdict:
     dragon, rules, settings = town.dragon, charter.rules, charter.settings
     if not dragon.opened_at:
-        return refuse("no_dragon")
+        return Refusal("no_dragon")
     hunger = dragon.hunger(rules, settings, record.at)
     if not hunger:
-        return refuse("fed", dragon.next_meal_at(rules, settings, record.at))
-    return refuse("too_much", hunger=hunger) if record.args[0] > hunger else None
+        return Refusal("fed", dragon.next_meal_at(rules, settings, record.at))
+    return Refusal("too_much", hunger=hunger) if record.args[0] > hunger else None
 
 
 def _reading(charter: Charter, town: Town, record: Record) -> Verdict:
     thresholds = charter.rules.blood_thresholds
     if town.readings >= len(thresholds):
-        return refuse("all_read")
+        return Refusal("all_read")
     needed = thresholds[town.readings]
-    return refuse("little_blood", blood=town.blood, needed=needed) if town.blood < needed else None
+    return Refusal("little_blood", blood=town.blood, needed=needed) if town.blood < needed else None
 
 
 def _lair(charter: Charter, town: Town, record: Record) -> Verdict:
     if town.lair_at:
-        return refuse("lair_beaten")
-    return refuse("lair_unknown") if town.readings < len(charter.rules.blood_thresholds) else None
+        return Refusal("lair_beaten")
+    return Refusal("lair_unknown") if town.readings < len(charter.rules.blood_thresholds) else None
 
 
 _CHECKS: dict[int, Callable[[Charter, Town, Record], Verdict]] = {
@@ -169,7 +168,7 @@ _AT_ANY_TIME = (
 
 def judge(charter: Charter, town: Town, record: Record) -> Verdict:
     if not kinds.is_readable(record) or record.kind in kinds.OF_THE_REALM:
-        return refuse("unreadable")
+        return Refusal("unreadable")
     if record.kind not in _AT_ANY_TIME and (closed := outside_play(charter.settings, record.at)):
         return closed
     check = _CHECKS.get(record.kind)

@@ -7,16 +7,16 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from hlaska_core import schedule
 from hlaska_core.records import Record
+from hlaska_core.refusals import Refusal
 from hlaska_core.town import BUILDINGS, WARES
 from hlaska_server.entries import Refused
 from hlaska_server.game.game import Game
 from hlaska_server.game.happening import Happening
 from hlaska_server.setup.model import REALM
 from hlaska_server.setup.town_rules import ARTEFACTS, ArtefactId, Basket, BuildingKind, Stuff, Ware
-from hlaska_server.texts import TextProblem
+from hlaska_server.texts.problem import Problem
 from hlaska_server.towns import checks, income, kinds, market
 from hlaska_server.towns.judges import charter_of, town_of
-from hlaska_server.towns.refusals import refuse
 
 if TYPE_CHECKING:
     from hlaska_server.hq import Hq
@@ -60,7 +60,7 @@ class Entry(BaseModel):
 
     def needs(self, value: _T | None, field: str) -> _T:
         if value is None:
-            raise TextProblem("towns.error.needs", action=self.action, field=field)
+            raise Problem("towns.error.needs", action=self.action, field=field)
         return value
 
 
@@ -71,14 +71,14 @@ class Deal(NamedTuple):
     take: Basket = {}  # noqa: RUF012
 
 
-class EnteredElsewhere(TextProblem):
+class EnteredElsewhere(Problem):
     def __init__(self, time: str) -> None:
         super().__init__("towns.error.twin", status=409, time=time)
 
 
 def require_town(game: Game, town: str, or_realm: bool = False) -> None:
     if town not in game.setup.nations and not (or_realm and town == REALM):
-        raise TextProblem("towns.error.no_town", status=404, name=town)
+        raise Problem("towns.error.no_town", status=404, name=town)
 
 
 def _true_time(game: Game, entry: Entry, now: int) -> int:
@@ -86,10 +86,10 @@ def _true_time(game: Game, entry: Entry, now: int) -> int:
         return now if entry.pressed is None or entry.pressed > now - _PROMPT_S else entry.pressed
     day, days = entry.needs(entry.day, "day"), game.setup.days
     if not 1 <= day <= len(days):
-        raise TextProblem("towns.error.no_day", day=day)
+        raise Problem("towns.error.no_day", day=day)
     at = game.setup.time(days[day - 1], entry.needs(entry.time, "time"))
     if at > now:
-        raise TextProblem("towns.error.future")
+        raise Problem("towns.error.future")
     return at
 
 
@@ -98,7 +98,7 @@ def _player(game: Game, id: str | None) -> int:
         return 0
     card = game.setup.card(id)
     if card is None or card.staff:
-        raise TextProblem("towns.error.no_player", name=id)
+        raise Problem("towns.error.no_player", name=id)
     return card.player
 
 
@@ -115,9 +115,9 @@ def _hand_out(game: Game, town: str, entry: Entry, at: int) -> tuple[int, ...]:
 def record_of(game: Game, town: str, entry: Entry, at: int) -> Record:
     kind, player = kinds.KIND_OF[entry.action], 0
     if (kind in kinds.OF_THE_REALM) != (town == REALM):
-        raise TextProblem("towns.error.not_here", action=entry.action, name=town)
+        raise Problem("towns.error.not_here", action=entry.action, name=town)
     if not entry.count and kind not in _MAY_BE_ZERO:
-        raise TextProblem("towns.error.zero")
+        raise Problem("towns.error.zero")
     if kind in (kinds.BUILD, kinds.FORGE):
         player = _player(game, entry.player)
     elif kind in (kinds.CAPTURE, kinds.HOBBITS):
@@ -125,7 +125,7 @@ def record_of(game: Game, town: str, entry: Entry, at: int) -> Record:
     args: tuple[int, ...] = (entry.count,) * len(kinds.SHAPES[kind][1])
     if kind == kinds.BUILD:
         if entry.building == "infirmary":
-            raise Refused(refuse("village_only"))
+            raise Refused(Refusal("village_only"))
         args = (BUILDINGS.index(entry.needs(entry.building, "building")),)
     elif kind in (kinds.SELL, kinds.BOX_SALE):
         args = (WARES.index(entry.needs(entry.ware, "ware")), entry.count)
@@ -180,7 +180,7 @@ def _check_across_towns(game: Game, record: Record) -> None:
     """Each artefact is unique, and a town's judge sees only that town."""
     unique = record.kind == kinds.FORGE and game.setup.towns.artefacts_unique
     if unique and forged_by(game, ARTEFACTS[record.args[0]]):
-        raise Refused(refuse("forged"))
+        raise Refused(Refusal("forged"))
 
 
 def _check_later_entries(game: Game, town: str, record: Record) -> None:
@@ -204,7 +204,7 @@ def enter(hq: "Hq", town: str, entry: Entry, by: str = "", key: str | None = Non
     game = hq.game
     require_town(game, town, or_realm=True)
     if entry.override is not None and not entry.override.strip():
-        raise TextProblem("towns.error.reason")
+        raise Problem("towns.error.reason")
     record = record_of(game, town, entry, _true_time(game, entry, hq.now()))
     by = f"{by} {entry.phone[:6]}".strip()
     if entry.override is None and hq.store.log.id_of(key) is None:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from hlaska_core.records import Record
 from hlaska_core.refusals import Refusal
 from hlaska_server.towns import kinds
-from hlaska_server.towns.refusals import refuse
 
 
 class Visit(NamedTuple):
@@ -28,12 +27,12 @@ class Realm:
 
 def judge(sites: set[int], realm: Realm, record: Record) -> Refusal | None:
     if not kinds.is_readable(record) or record.kind not in kinds.OF_THE_REALM:
-        return refuse("unreadable")
+        return Refusal("unreadable")
     if record.kind == kinds.HOBBITS:
         if record.args[0] not in sites:
-            return refuse("no_such_site")
+            return Refusal("no_such_site")
         if realm.done(record.args[0]):
-            return refuse("task_done")
+            return Refusal("task_done")
     return None
 
 

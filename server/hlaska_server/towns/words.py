@@ -10,7 +10,7 @@ from hlaska_core.refusals import Refusal
 from hlaska_core.settings import Settings
 from hlaska_server.setup.model import Setup
 from hlaska_server.setup.town_rules import ARTEFACTS, Stuff
-from hlaska_server.texts import catalogue, translate
+from hlaska_server.texts import catalogue, refusal_text, translate
 from hlaska_server.towns import kinds
 
 
@@ -76,7 +76,7 @@ def tell_event(setup: Setup, event: Mapping[str, Any], language: str, named: boo
 
 
 def refusal(settings: Settings, refused: Refusal, language: str) -> str:
-    words = refused.czech if language == "cs" else refused.english
+    words = refusal_text(refused).say(language)
     if not refused.until:
         return words
     time = schedule.clock_text(settings, refused.until)

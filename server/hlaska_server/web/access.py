@@ -6,7 +6,7 @@ from typing import Any
 
 from fastapi import Depends, Request
 
-from hlaska_server.texts import TextProblem
+from hlaska_server.texts.problem import Problem
 
 
 class Role(StrEnum):
@@ -42,8 +42,8 @@ class Visitor:
         if self.may(roles):
             return
         if self.role is Role.STRANGER:
-            raise TextProblem("common.error.stranger", status=401)
-        raise TextProblem("common.error.role", status=403)
+            raise Problem("common.error.stranger", status=401)
+        raise Problem("common.error.role", status=403)
 
     def sees(self, nation: str | None) -> bool:
         """Whether this visitor may know the private affairs and the children of a nation."""
@@ -51,7 +51,7 @@ class Visitor:
 
     def require_nation(self, nation: str) -> None:
         if not self.sees(nation):
-            raise TextProblem("common.error.nation", status=403)
+            raise Problem("common.error.nation", status=403)
 
 
 @dataclass(frozen=True)

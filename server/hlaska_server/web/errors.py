@@ -13,8 +13,7 @@ HANDLED = (Problem, HTTPException, RequestValidationError, Exception)
 
 def _explain(context: RequestContext, error: Exception) -> tuple[int, str]:
     if isinstance(error, Problem):
-        say = getattr(error, "say", None)  # Some problems know both languages.
-        return getattr(error, "status", 400), say(context.language) if say else str(error)
+        return error.status, error.say(context.language)
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
         field = ".".join(str(part) for part in first["loc"][1:] or first["loc"])
@@ -31,4 +30,5 @@ async def refuse(request: Request, error: Exception) -> Response:
     detail = detail.encode(errors="replace").decode()  # JSON input can hold lone surrogates.
     if "text/html" in request.headers.get("accept", "") and not context.path.startswith("/api/"):
         return context.page("error.html", status=status, detail=detail)
-    return JSONResponse({"detail": detail}, status)
+    details = error.details if isinstance(error, Problem) else {}
+    return JSONResponse({"detail": detail} | details, status)

@@ -6,7 +6,7 @@ from fastapi import Request
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from hlaska_server.texts import TextProblem
+from hlaska_server.texts.problem import Problem
 from hlaska_server.web.access import Role, Visitor
 from hlaska_server.web.errors import refuse
 from hlaska_server.web.request_context import INVITE_COOKIE, Web
@@ -86,7 +86,7 @@ class Gate:
         visitor = request.state.visitor = identify(request)
         answer = self._app
         if _is_from_another_site(request):
-            answer = await refuse(request, TextProblem("common.error.origin", status=403))
+            answer = await refuse(request, Problem("common.error.origin", status=403))
         elif visitor.role is not Role.ORGANISER and _is_too_large_for_a_guest(request):
-            answer = await refuse(request, TextProblem("common.error.too_large", status=413))
+            answer = await refuse(request, Problem("common.error.too_large", status=413))
         await answer(scope, receive, send_with_headers)

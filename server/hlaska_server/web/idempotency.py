@@ -9,7 +9,7 @@ from hashlib import sha256
 from fastapi import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from hlaska_server.texts import TextProblem
+from hlaska_server.texts.problem import Problem
 from hlaska_server.web.access import Visitor
 from hlaska_server.web.errors import refuse
 
@@ -47,7 +47,7 @@ class Idempotency:
             async for chunk in request.stream():
                 digest.update(chunk)
             if digest.digest() != action.request:
-                reused = TextProblem("common.error.key_reused", status=409)
+                reused = Problem("common.error.key_reused", status=409)
                 await (await refuse(request, reused))(scope, receive, send)
                 return
             for message in action.answer:

@@ -34,7 +34,7 @@ class Invites:
             try:
                 stored = _InviteFile.model_validate_json(path.read_bytes())
             except ValidationError:
-                raise Problem(f"{path} is damaged: delete it and hand out new QR codes") from None
+                raise Problem("phones.damaged", path=path) from None
             self._secrets = {Visitor(i.role, i.nation): i.secret for i in stored.invites}
 
     def secret(self, visitor: Visitor) -> str:

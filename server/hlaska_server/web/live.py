@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from fastapi.encoders import jsonable_encoder
 
-from hlaska_server.texts import TextProblem
+from hlaska_server.texts.problem import Problem
 from hlaska_server.web.access import Visitor
 from hlaska_server.web.feature import View
 
@@ -76,7 +76,7 @@ class Live:
         for each in wanted:
             view = self.views.get(each.partition(":")[0])
             if view is None or not each.isprintable():
-                raise TextProblem("common.error.no_view", status=404, name=each)
+                raise Problem("common.error.no_view", status=404, name=each)
             context.visitor.require(view.roles)
             self._build(context, each)
         return self._stream(context, wanted, welcome)

@@ -120,6 +120,9 @@ class Tally:
             return int(not any(other.box for other in self._alike(deed))), 1
         prompt = deed.at - first.at <= _SURE_CALL_S and deed.site not in self._untimely
         alone = all(other is first for other in self._alike(deed))
+        if not deed.nation:  # the call names no attacker, and HQ may know of another one
+            sieges = (d for d in self._deeds if (d.site, d.verb) == (deed.site, "siege"))
+            alone = alone and len({each.nation for each in sieges}) <= 1
         plain = prompt and alone and not first.undone and self._same_period(first.at, deed.at)
         return 0, int(not plain)
 

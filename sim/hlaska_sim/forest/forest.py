@@ -82,7 +82,7 @@ class Forest:
 
     def box(self, site: str) -> VirtualBox:
         if site not in self.boxes:
-            raise Problem(f"no box stands at {site}")
+            raise Problem("play.no_box", site=site)
         return self.boxes[site]
 
     def card(self, player: str) -> tuple[bytes, bytes]:

@@ -64,7 +64,7 @@ class Layout(BaseModel):
         others = [name for name in named if name not in boxes]
         for name in others:
             if not is_gateway(name) and not is_relay(name):
-                raise Problem(f"{name} is no site with a box, no gateway (hq2) and no relay (r1)")
+                raise Problem("play.no_radio", name=name)
         return [n for n in others if is_gateway(n)], [n for n in others if is_relay(n)], boxes
 
     def link(self, air: Air, setup: Setup) -> None:
@@ -86,7 +86,7 @@ class Layout(BaseModel):
         } | self.positions
         gateways, relays, boxes = self.radios(setup)
         if missing := [id for id in boxes if id not in known]:
-            raise Problem(f"terrain links need coordinates for {', '.join(missing)}")
+            raise Problem("play.no_positions", missing=", ".join(missing))
         if boxes and HQ not in known:
             known[HQ] = (fmean(known[id][0] for id in boxes), fmean(known[id][1] for id in boxes))
         return {name: known[name] for name in gateways + relays + boxes if name in known}

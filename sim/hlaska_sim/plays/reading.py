@@ -53,12 +53,12 @@ def _flat(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
 def _timed(line: str, setup: Setup) -> tuple[int, str]:
     match = _TIMED.fullmatch(line)
     if not match:
-        raise Problem("a step is DAY HH:MM[:SS] VERB ARGS")
+        raise Problem("play.bad_step")
     day, hour, minute, second = (int(part or 0) for part in match.groups()[:4])
     if not 1 <= day <= len(setup.days):
-        raise Problem(f"the game has no day {day}")
+        raise Problem("play.no_day", day=day)
     if hour > 23 or minute > 59 or second > 59:
-        raise Problem("no such time of day")
+        raise Problem("play.no_time")
     return setup.time(setup.days[day - 1], datetime.time(hour, minute, second)), match[5] or ""
 
 
@@ -75,7 +75,7 @@ class _Reader:
         self.line = _line_of(self._text, key)
         value = self._data.get(key, default)
         if not isinstance(value, kind):
-            raise Problem(f"`{key}` must be {'a table' if kind is dict else 'a string'}")
+            raise Problem("play.not_a_table" if kind is dict else "play.not_a_string", field=key)
         return value
 
     def _game(self) -> tuple[patches.Document, Path | None]:
@@ -94,7 +94,9 @@ class _Reader:
         except ValidationError as error:
             first = error.errors()[0]
             self.line = _line_of(self._text, str(first["loc"][0]))
-            raise Problem(f"radio.{first['loc'][0]}: {first['msg']}") from None
+            raise Problem(
+                "common.error.at", place=f"radio.{first['loc'][0]}", why=first["msg"]
+            ) from None
 
     def _cues(self, setup: Setup, radios: list[str]) -> tuple[list[Cue], int]:
         script: str = self._part("steps", str, "")
@@ -112,20 +114,20 @@ class _Reader:
             self.line = first_line + offset
             at, text = _timed(line, setup)
             if ended:
-                raise Problem("nothing may follow `end`")
+                raise Problem("play.after_end")
             if at < last_at:
-                raise Problem("this step is earlier than the one before it")
+                raise Problem("play.out_of_order")
             last_at, ended = at, text == "end"
             step = steps.END if ended else steps.read(text, setup, radios)
             cues.append(Cue(self.line, at, step))
         if not cues:
-            raise Problem("the play has no steps")
+            raise Problem("play.empty")
         return cues, last_at
 
     def read(self) -> Play:
         for key in self._data.keys() - set(_KEYS):
             self.line = _line_of(self._text, key)
-            raise Problem(f"a play has no `{key}`, only {', '.join(_KEYS)}")
+            raise Problem("play.unknown_key", field=key, keys=", ".join(_KEYS))
         document, source = self._game()
         layout = self._layout()
         if layout.preset:
@@ -146,18 +148,18 @@ def parse(text: str, name: str = "play", folder: Path = Path()) -> Play:
     try:
         reader = _Reader(text.replace("\r\n", "\n").replace("\r", "\n"), folder)
     except tomllib.TOMLDecodeError as error:
-        raise Problem(f"{name}: {error}") from None
+        raise Problem("common.error.at", place=name, why=error) from None
     try:
         return reader.read()
     except Problem as problem:
-        raise Problem(f"{name}, line {reader.line}: {problem}") from None
+        raise Problem("play.at_line", name=name, line=reader.line, why=problem) from None
 
 
 def read(path: Path) -> Play:
     try:
         raw = path.read_bytes()
     except OSError as error:
-        raise Problem(f"cannot read {path}: {error.strerror}") from None
+        raise Problem("storage.cannot_read", image=path, why=error.strerror) from None
     # Notepad's "Unicode" is UTF-16. In any other encoding only comments can be affected.
     encoding = "utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
     return parse(raw.decode(encoding, errors="replace"), str(path), path.parent)

@@ -31,12 +31,12 @@ END = Step("end", lambda forest: None, (), "", False, {})
 def _argument(parameter: Parameter, word: str, setup: Setup, radios: Collection[str]) -> str | int:
     if isinstance(parameter, tuple):
         if word not in parameter:
-            raise Problem(f"{word!r} is not one of {', '.join(parameter)}")
+            raise Problem("play.not_one_of", word=repr(word), parameter=", ".join(parameter))
         return word
     if parameter in (verbs.NUMBER, verbs.SECONDS):
         pattern = r"\d{1,9}" if parameter == verbs.NUMBER else r"[+-]?\d{1,9}"
         if not re.fullmatch(pattern, word, re.ASCII) or abs(int(word)) > _LARGEST:
-            raise Problem(f"{word!r} is not a whole number in range")
+            raise Problem("play.bad_number", word=repr(word))
         return int(word)
     site = setup.sites.get(word)
     known, what = {
@@ -44,19 +44,19 @@ def _argument(parameter: Parameter, word: str, setup: Setup, radios: Collection[
         verbs.TOWN: (word in setup.nations, "town"),
         verbs.PLAYER: (word in setup.players or word in setup.nations, "player"),
         verbs.CARD: (word in setup.players, "card"),
-        verbs.RADIO: (word in radios, "box or relay"),
-        verbs.PART: (word in radios or word in PARTS, "box, relay or part of HQ"),
+        verbs.RADIO: (word in radios, "radio"),
+        verbs.PART: (word in radios or word in PARTS, "part"),
         verbs.WORD: (True, ""),
     }[parameter]
     if not known:
-        raise Problem(f"no such {what}: {word}")
+        raise Problem(f"play.unknown.{what}", word=word)
     return word
 
 
 def _verb(name: str, words: list[str], setup: Setup) -> Verb:
     choices = verbs.by_name().get(name)
     if not choices:
-        raise Problem(f"no such verb: {name}")
+        raise Problem("play.no_verb", name=name)
     site = setup.sites.get(words[0]) if words else None
     return max(choices, key=lambda v: (bool(site and v.site_kind == site.kind), not v.site_kind))
 
@@ -66,7 +66,7 @@ def _expectation(text: str) -> tuple[bool, dict[str, str]]:
     if words == [REFUSED]:
         return True, {}
     if not words or not all(re.fullmatch(r"[^=]+=[^=]*", word) for word in words):
-        raise Problem("after => write `refused`, or `key=value` pairs")
+        raise Problem("play.bad_expectation")
     return False, dict(word.split("=") for word in words)
 
 
@@ -76,18 +76,18 @@ def read(text: str, setup: Setup, radios: Collection[str]) -> Step:
     words = action.split()
     by_hq = words[:1] == ["hq"]
     if len(words) <= by_hq:
-        raise Problem("a step needs a verb")
+        raise Problem("play.needs_verb")
     name, *words = words[by_hq:]
     verb = _verb(name, words, setup)
     act = verb.at_hq if by_hq else verb.act
     if not act:
-        raise Problem(f"{name} cannot be entered at HQ")
+        raise Problem("play.not_at_hq", name=name)
     parameters = list(verb.parameters)
     if parameters and isinstance(last := parameters[-1], str) and last.endswith("…"):
         parameters[-1:] = [last[:-1]] * max(1, len(words) - len(parameters) + 1)
     if len(words) != len(parameters):
         usage = " ".join(p if isinstance(p, str) else "|".join(p) for p in verb.parameters)
-        raise Problem(f"write it as: {name} {usage}".strip())
+        raise Problem("play.usage", usage=f"{name} {usage}".strip())
     args = tuple(
         _argument(p, word, setup, radios) for p, word in zip(parameters, words, strict=True)
     )

@@ -67,7 +67,7 @@ def _on_stream(hq: Launched) -> Iterator[Watcher]:
                 return time.time()
             if time.time() > deadline:
                 break
-        raise Problem("a report never showed on the live stream")
+        raise Problem("bench.no_report")
 
     with hq.open("/api/stream?view=state") as stream:
         yield shown_at

@@ -34,7 +34,7 @@ class Launched:
             line = self.process.stdout.readline() if self.process.stdout else ""
             if not line:
                 self.stop()
-                raise Problem(f"hlaska {self._command[3]} ended: {self.output.strip()}")
+                raise Problem("bench.ended", command=self._command[3], output=self.output.strip())
             self.output += line
         return found
 

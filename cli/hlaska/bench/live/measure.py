@@ -25,7 +25,7 @@ def demo_start_s() -> float:
     with Launched("demo") as demo:
         demo.open("/map").close()
         if not any(village["siege"] for village in demo.state()["villages"].values()):
-            raise Problem("the demo opened with no game under way")
+            raise Problem("bench.no_game")
         return time.monotonic() - started
 
 
@@ -43,7 +43,7 @@ def siege_frames(seeds: int) -> dict[str, int]:
                 if entry["stored_after_s"] is None:
                     stage.wait(0.1)
             if entry["stored_after_s"] is None:
-                raise Problem(f"the siege of seed {seed} never reached HQ")
+                raise Problem("bench.no_siege", seed=seed)
             sent = [t for t in stage.forest.air.transmissions[before:] if t.by == "troskov"]
             counts.append(len(sent))
             sizes += [len(each.frame) for each in sent]
@@ -63,7 +63,7 @@ def _long_play(scratch: Path, count: int) -> tuple[float, Any]:
     done = subprocess.run([*command, scratch / "game"], capture_output=True, encoding="utf-8")
     seconds = time.monotonic() - started
     if done.returncode:
-        raise Problem(f"the long play failed: {done.stderr.strip().splitlines()[-1]}")
+        raise Problem("bench.play_failed", stderr=done.stderr.strip().splitlines()[-1])
     return seconds, json.loads(done.stdout)
 
 

@@ -15,7 +15,7 @@ _RECORDS = 5000
 def _find(micropython: Path | None) -> Path:
     found = micropython or (_FETCHED if _FETCHED.exists() else shutil.which("micropython"))
     if not found or not shutil.which(Path(found).resolve()):
-        raise Problem("no MicroPython 1.29 found: run the tests once, or pass --micropython PATH")
+        raise Problem("bench.no_micropython")
     return Path(found).resolve()
 
 

@@ -41,7 +41,7 @@ def radio(
     from hlaska.bench.radio import chart, measure
 
     if plot and (plot.is_dir() or not plot.parent.is_dir()):
-        raise Problem(f"cannot write {plot}: it must be a file in a folder that exists")
+        raise Problem("bench.bad_plot", plot=plot)
 
     def progress(scheme: str, rate: int) -> None:
         if sys.stderr.isatty():
@@ -53,7 +53,7 @@ def radio(
         try:
             plot.write_text(chart.draw(results), encoding="utf-8")
         except OSError as error:
-            raise Problem(f"cannot write {plot}: {error.strerror}") from None
+            raise Problem("storage.cannot_write", plot=plot, why=error.strerror) from None
 
 
 def register(app: typer.Typer) -> None:

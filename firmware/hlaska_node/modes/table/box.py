@@ -21,8 +21,7 @@ _BAD_CARD_MS = 3_000
 class TableBox:
     def __init__(self, store: "Store", random_bytes: "Callable[[int], bytes]", now_ms: int) -> None:
         me = identity.Identity(store.read(identity.FILE))
-        self.language = "cs" if me.czech else "en"
-        self.mode = TableMode(store, self.language, random_bytes, now_ms)
+        self.mode = TableMode(store, me.language, random_bytes, now_ms)
         self.wants_restart = False
         self._store = store
         self._card_key = me.card_key

@@ -24,10 +24,10 @@ class Entrance(pages.Page):
 
     def screen(self, now_ms: int) -> Screen:
         box = self.box
-        lines = [box.say("Rádio se vypne.", "The radio goes off.")]
+        lines = [box.say("The radio goes off.|Rádio se vypne.")]
         if box.link.delivery(now_ms) in (link.SENDING, link.NOT_SENT):
-            lines.append(box.say("Štáb ještě neví vše!", "HQ lacks records!"))
-        title = box.say("Stolní hry", "Table games")
+            lines.append(box.say("HQ lacks records!|Štáb ještě neví vše!"))
+        title = box.say("Table games|Stolní hry")
         return Screen(title, lines, "die", footer=words.confirm(box), tag="offer:table")
 
 

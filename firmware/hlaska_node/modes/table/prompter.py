@@ -4,7 +4,7 @@ A dialogue is a generator. It yields a screen, and is sent the key or the `Tap` 
 `yield from` nests one in another. BACK raises `Back`, which returns to the game's own screen.
 """
 
-from hlaska_core.table import say
+from hlaska_core.words import say
 from hlaska_node.screens.screen import Screen
 
 TYPE_CHECKING = False

@@ -5,7 +5,7 @@ import zipfile
 import zlib
 
 from hlaska_server.setup.imports import limits
-from hlaska_server.setup.imports.messages import BadInput
+from hlaska_server.texts.problem import Problem
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
 
@@ -14,11 +14,8 @@ def is_archive(data: bytes) -> bool:
     return data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
 
 
-def damaged() -> BadInput:
-    return BadInput(
-        "the file is damaged or has a password; save it again without one",
-        "soubor je poškozený nebo zaheslovaný; ulož ho znovu a bez hesla",
-    )
+def damaged() -> Problem:
+    return Problem("import.damaged")
 
 
 class Archive:
@@ -29,20 +26,14 @@ class Archive:
             raise damaged() from None
         files = self._zip.infolist()
         if len(files) > limits.ARCHIVE_FILES:
-            raise BadInput(
-                f"the archive holds more than the limit of {limits.ARCHIVE_FILES} files",
-                f"archiv obsahuje víc než povolených {limits.ARCHIVE_FILES} souborů",
-            )
+            raise Problem("import.too_many_files", archive_files=limits.ARCHIVE_FILES)
         # zipfile stops at the declared size, but only deflate lets it do so step by step.
         if any(f.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for f in files):
             raise damaged()
         markup = [f for f in files if f.filename.lower().endswith((".xml", ".kml", ".rels"))]
         for some, most in ((files, limits.UNPACKED_BYTES), (markup, limits.UNPACKED_XML_BYTES)):
             if sum(file.file_size for file in some) > most:
-                raise BadInput(
-                    f"the file unpacks to more than the limit of {most // limits.MB} MB",
-                    f"soubor má po rozbalení víc než povolených {most // limits.MB} MB",
-                )
+                raise Problem("import.unpacks_too_large", most=most // limits.MB)
         self.names = [f.filename for f in files if not f.filename.startswith("__MACOSX/")]
 
     def kml_names(self) -> list[str]:

@@ -5,7 +5,8 @@ import unicodedata
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from hlaska_server.setup.imports.messages import BadInput, short
+from hlaska_server.setup.imports.messages import short
+from hlaska_server.texts.problem import Problem
 
 if TYPE_CHECKING:
     from pyproj import Transformer
@@ -37,20 +38,14 @@ class _Angle(NamedTuple):
 
 def position(lat: float, lon: float) -> Position:
     if not (abs(lat) <= 90 and abs(lon) <= 180):
-        raise BadInput(
-            f"{lat:g}, {lon:g} is not on Earth: latitude goes up to 90 and longitude to 180",
-            f"{lat:g}, {lon:g} neleží na Zemi: šířka je nejvýš 90 a délka nejvýš 180",
-        )
+        raise Problem("import.off_earth", lat=f"{lat:g}", lon=f"{lon:g}")
     return Position(round(lat, 9), round(lon, 9))
 
 
 def from_cells(lat: str, lon: str) -> Position:
     """A position whose halves come in two fields."""
     if not (lat and lon):
-        raise BadInput(
-            f"the {'longitude' if lat else 'latitude'} is missing",
-            f"chybí zeměpisná {'délka' if lat else 'šířka'}",
-        )
+        raise Problem("import.no_longitude" if lat else "import.no_latitude")
     angles = []
     for text in (lat, lon):
         plain = text if _PLAIN.fullmatch(text) else _normal(text).removeprefix("'")
@@ -81,11 +76,8 @@ def from_text(text: str) -> Position | None:
     return None
 
 
-def unreadable(text: str) -> BadInput:
-    return BadInput(
-        f"“{short(text)}” is not a position that can be read; write it like 49.5912N, 15.1234E",
-        f"„{short(text)}“ nejde přečíst jako polohu; napiš ji jako 49.5912N, 15.1234E",
-    )
+def unreadable(text: str) -> Problem:
+    return Problem("import.bad_position", text=short(text))
 
 
 def _normal(text: str) -> str:
@@ -125,23 +117,14 @@ def _from_angles(first: _Angle, second: _Angle) -> Position:
     if first.side in ("E", "W", "V", "Z") or second.side in ("N", "S", "J"):
         first, second = second, first
     if first.side not in ("", "N", "S", "J") or second.side not in ("", "E", "W", "V", "Z"):
-        raise BadInput(
-            "a position needs one latitude (N or S) and one longitude (E or W)",
-            "poloha potřebuje jednu šířku (N nebo S) a jednu délku (E nebo W)",
-        )
+        raise Problem("import.needs_both_halves")
     if first.side == "S" and not second.side:
-        raise BadInput(
-            "S is south in English and north in Czech; write N, or a minus for south",
-            "S je anglicky jih a česky sever; napiš N, nebo pro jih minus",
-        )
+        raise Problem("import.south_or_north")
     south = first.side == "J" or (first.side == "S" and second.side in ("E", "W"))
     lat = -first.degrees if south else first.degrees
     lon = -second.degrees if second.side in ("W", "Z") else second.degrees
     if not (first.side or second.side) and 48.5 < lon < 51.1 and 12 < lat < 18.9:
-        raise BadInput(
-            f"{lat:g}, {lon:g} looks swapped; put the latitude first, or add N and E",
-            f"{lat:g}, {lon:g} vypadá prohozeně; napiš nejdřív šířku, nebo doplň N a E",
-        )
+        raise Problem("import.swapped", lat=f"{lat:g}", lon=f"{lon:g}")
     return position(lat, lon)
 
 

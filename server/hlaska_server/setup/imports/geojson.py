@@ -6,9 +6,11 @@ from typing import Any
 
 from hlaska_server.setup.imports import limits
 from hlaska_server.setup.imports.markup import Facts, note_shapes
-from hlaska_server.setup.imports.messages import BadInput, Words, row
+from hlaska_server.setup.imports.messages import row
 from hlaska_server.setup.imports.spreadsheet import cell_text
 from hlaska_server.setup.imports.text import tidy
+from hlaska_server.texts import Text
+from hlaska_server.texts.problem import Problem
 
 # What hand editing leaves behind. Strings match first, so that their insides are spared.
 _SLIPS = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|//[^\n]*|,(?=\s*+[\]}])')
@@ -16,31 +18,28 @@ _SLIPS = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|//[^\n]*|,(?=\s*+[\]}])')
 _KINDS = ("Town", "Village", "Magical", "Hobbit", "Wilderness", "Dungeon", "PointOfInterest")
 
 
-def points(text: str, notes: list[Words]) -> list[Facts]:
+def points(text: str, notes: list[Text]) -> list[Facts]:
     items = _items(_parse(text))
     limits.check_rows(len(items))
     found = [facts for item in items if isinstance(item, dict) for facts in _facts(item)]
     limits.check_rows(len(found))
     if not found:
-        raise BadInput(
-            "the JSON holds no points: expected GeoJSON points or OvcinaHra's “Locations”",
-            "JSON neobsahuje žádné body: čekáme body GeoJSON nebo „Locations“ z OvcinaHra",
-        )
+        raise Problem("import.json_no_points")
     note_shapes(max(0, len(items) - len(found)), notes)
     return found
 
 
 def _parse(text: str) -> Any:
-    cause = Words("the JSON is damaged or cut short", "JSON je poškozený nebo neúplný")
+    cause = Text("import.json_damaged")
     try:
         try:
             return json.loads(text, strict=False)
         except json.JSONDecodeError:
             return json.loads(_SLIPS.sub(lambda found: found[1] or "", text), strict=False)
     except json.JSONDecodeError as error:
-        raise BadInput(*cause.at(row(error.lineno))) from None
+        raise Problem.of(cause.at(row(error.lineno))) from None
     except (RecursionError, ValueError):
-        raise BadInput(*cause) from None
+        raise Problem.of(cause) from None
 
 
 def _items(document: Any) -> list[Any]:

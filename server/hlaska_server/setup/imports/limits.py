@@ -1,6 +1,6 @@
 """How much an import takes. Each limit is far above what a game needs."""
 
-from hlaska_server.setup.imports.messages import BadInput
+from hlaska_server.texts.problem import Problem
 
 MB = 1_000_000
 LIST_BYTES = 20 * MB
@@ -20,17 +20,11 @@ QUEST_LETTERS = 2_000
 
 def check_size(size: int, most: int) -> None:
     if size > most:
-        raise BadInput(
-            f"the file is larger than the limit of {most // MB} MB",
-            f"soubor je větší než povolených {most // MB} MB",
-        )
+        raise Problem("import.too_large", most=most // MB)
     if not size:
-        raise BadInput("the file is empty", "soubor je prázdný")
+        raise Problem("import.empty")
 
 
 def check_rows(count: int) -> None:
     if count > ROWS:
-        raise BadInput(
-            f"the file has more than the limit of {ROWS} rows or points",
-            f"soubor má víc než povolených {ROWS} řádků nebo bodů",
-        )
+        raise Problem("import.too_many_rows", rows=ROWS)

@@ -4,7 +4,9 @@ import re
 from urllib.parse import parse_qs, unquote, unquote_plus, urlsplit
 
 from hlaska_server.setup.imports.coordinates import Position, from_text, position
-from hlaska_server.setup.imports.messages import BadInput, Words, short
+from hlaska_server.setup.imports.messages import short
+from hlaska_server.texts import Text
+from hlaska_server.texts.problem import Problem
 
 LINK = re.compile(
     r"(?:https?://|geo:|(?:www\.)?(?:mapy\.(?:cz|com)|google\.\w+|maps\.app\.goo\.gl)/)\S+", re.I
@@ -15,7 +17,7 @@ _PAIR = f"{_NUMBER}, ?{_NUMBER}"
 _DIGITS = "0ABCD2EFGH4IJKLMN6OPQRST8UVWXYZ-1abcd3efgh5ijklmn7opqrst9uvwxyz."
 
 
-def from_link(link: str, notes: list[Words]) -> list[tuple[str, Position]]:
+def from_link(link: str, notes: list[Text]) -> list[tuple[str, Position]]:
     """Each pin of the link, with its name if it has one."""
     try:
         parts = urlsplit(link)
@@ -23,16 +25,11 @@ def from_link(link: str, notes: list[Words]) -> list[tuple[str, Position]]:
     except ValueError:
         pins = []
     if not pins:
-        raise BadInput(
-            f"the link “{short(link)}” holds no coordinates, and links are never opened; "
-            "open it yourself and copy the place's coordinates",
-            f"odkaz „{short(link)}“ neobsahuje souřadnice a odkazy se neotvírají; "
-            "otevři ho v prohlížeči a zkopíruj souřadnice místa",
-        )
+        raise Problem("import.link_no_position", link=short(link))
     return pins
 
 
-def _pins(link: str, query: dict[str, list[str]], notes: list[Words]) -> list[tuple[str, Position]]:
+def _pins(link: str, query: dict[str, list[str]], notes: list[Text]) -> list[tuple[str, Position]]:
     def value(name: str) -> str:
         return query.get(name, [""])[0]
 
@@ -61,12 +58,7 @@ def _pins(link: str, query: dict[str, list[str]], notes: list[Words]) -> list[tu
     )
     if not centre:
         return []
-    notes.append(
-        Words(
-            f"“{short(link)}” has no pin, so the middle of its view was taken.",
-            f"„{short(link)}“ nemá špendlík, proto se použil střed výřezu.",
-        )
-    )
+    notes.append(Text("import.link_no_pin", link=short(link)))
     return [("", position(float(centre[1]), float(centre[2])))]
 
 

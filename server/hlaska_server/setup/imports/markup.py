@@ -12,8 +12,10 @@ from defusedxml import DefusedXmlException, ElementTree
 from hlaska_server.setup.imports import limits
 from hlaska_server.setup.imports.archive import Archive
 from hlaska_server.setup.imports.coordinates import Position, from_cells
-from hlaska_server.setup.imports.messages import BadInput, Words, row, short
+from hlaska_server.setup.imports.messages import row, short
 from hlaska_server.setup.imports.text import decode, tidy
+from hlaska_server.texts import Text
+from hlaska_server.texts.problem import Problem
 
 Facts = dict[str, str]
 """A point's properties, under the names that its file gives them."""
@@ -28,10 +30,7 @@ class Overlay(NamedTuple):
 
 def parse(text: str) -> Element:
     if text.count("<") > limits.XML_TAGS:
-        raise BadInput(
-            "the XML has more than the limit of a million tags; export the points without tracks",
-            "XML má víc než povolený milion značek; vyexportuj body bez tras",
-        )
+        raise Problem("import.xml_too_large")
     # The text is decoded already, and a declaration often lies about the encoding.
     text = re.sub(r"^(\s*)<\?xml[^>]*\?>", r"\1", text)
     text = (
@@ -42,17 +41,14 @@ def parse(text: str) -> Element:
     try:
         root = ElementTree.fromstring(text)
     except DefusedXmlException:
-        raise BadInput(
-            "the file defines XML entities, which are not accepted; export it again",
-            "soubor definuje entity XML, které nepřijímáme; vyexportuj ho znovu",
-        ) from None
+        raise Problem("import.xml_entities") from None
     except ParseError as error:
-        cause = Words("the XML is damaged or cut short", "XML je poškozené nebo neúplné")
-        raise BadInput(*cause.at(row(error.position[0]))) from None
+        cause = Text("import.xml_damaged")
+        raise Problem.of(cause.at(row(error.position[0]))) from None
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]
     if root.tag not in ("gpx", "kml", "Document", "Folder"):
-        raise BadInput("this XML is neither GPX nor KML", "tohle XML není GPX ani KML")
+        raise Problem("import.xml_unknown")
     return root
 
 
@@ -61,7 +57,7 @@ def documents(archive: Archive) -> dict[str, Element]:
     return {name: parse(decode(archive.read(name))) for name in archive.kml_names()}
 
 
-def points(roots: list[Element], notes: list[Words]) -> list[Facts]:
+def points(roots: list[Element], notes: list[Text]) -> list[Facts]:
     found: list[Facts] = []
     for root in roots:
         for facts in _waypoints(root) if root.tag == "gpx" else _placemarks(root, notes):
@@ -86,7 +82,7 @@ def _waypoints(root: Element) -> Iterator[Facts]:
         }
 
 
-def _placemarks(root: Element, notes: list[Words]) -> Iterator[Facts]:
+def _placemarks(root: Element, notes: list[Text]) -> Iterator[Facts]:
     layers = {
         mark: name
         for folder in root.iter("Folder")
@@ -110,43 +106,25 @@ def _placemarks(root: Element, notes: list[Words]) -> Iterator[Facts]:
     note_shapes(shapes, notes)
 
 
-def note_shapes(count: int, notes: list[Words]) -> None:
+def note_shapes(count: int, notes: list[Text]) -> None:
     if count:
-        notes.append(
-            Words(f"Lines and areas left out: {count}.", f"Vynechané čáry a plochy: {count}.")
-        )
+        notes.append(Text("import.shapes_left_out", count=count))
 
 
-def _no_points(tags: set[str]) -> BadInput:
+def _no_points(tags: set[str]) -> Problem:
     if "GroundOverlay" in tags:
-        return BadInput(
-            "the file holds a map overlay and no points; add it on the set-up page “Map”",
-            "soubor obsahuje mapový podklad, ale žádné body; nahraj ho v přípravě na stránce "
-            "„Mapa“",
-        )
+        return Problem("import.only_overlay")
     if tags & {"trk", "rte", "LineString", "Polygon", "Track"}:
-        return BadInput(
-            "the file holds only a track or an area, and no points; export your own points "
-            "(waypoints) instead",
-            "soubor obsahuje jen trasu nebo plochu, ale žádné body; vyexportuj vlastní body",
-        )
+        return Problem("import.only_track")
     if "NetworkLink" in tags:
-        return BadInput(
-            "the file holds no points, only a link to an online map, and nothing is fetched; "
-            "export it again without “keep data up to date”",
-            "soubor neobsahuje body, jen odkaz na mapu na internetu, a nic se nestahuje; "
-            "vyexportuj ho znovu bez volby průběžné aktualizace",
-        )
-    return BadInput("the file holds no points", "soubor neobsahuje žádné body")
+        return Problem("import.only_link")
+    return Problem("import.no_points")
 
 
 def overlays(roots: dict[str, Element], archive: Archive | None) -> list[Overlay]:
     found = [(name, part) for name, root in roots.items() for part in root.iter("GroundOverlay")]
     if not found:
-        raise BadInput(
-            "the file holds no map overlay; if it holds points, import it as sites",
-            "soubor neobsahuje mapový podklad; pokud jsou v něm body, nahraj ho jako lokace",
-        )
+        raise Problem("import.no_overlay")
     limits.check_rows(len(found))
     files = {name.casefold(): name for name in archive.names} if archive else {}
     pictures: dict[str, bytes] = {}
@@ -156,12 +134,7 @@ def overlays(roots: dict[str, Element], archive: Archive | None) -> list[Overlay
         path = posixpath.join(posixpath.dirname(document), unquote(link).replace("\\", "/"))
         name = files.get(posixpath.normpath(path).casefold())
         if not archive or not name:
-            raise BadInput(
-                f"the overlay's picture “{short(link)}” is not inside the file, and nothing is "
-                "fetched; save the map as KMZ with its picture, or add the picture itself",
-                f"obrázek podkladu „{short(link)}“ není uvnitř souboru a nic se nestahuje; "
-                "ulož mapu jako KMZ i s obrázkem, nebo nahraj samotný obrázek",
-            )
+            raise Problem("import.overlay_no_picture", link=short(link))
         if name not in pictures:
             pictures[name] = archive.read(name)
         result.append(_overlay(part, pictures[name]))
@@ -176,7 +149,4 @@ def _overlay(part: Element, picture: bytes) -> Overlay:
         low, high = from_cells(south, west), from_cells(north, east)
         if -85 < low.lat < high.lat < 85 and low.lon < high.lon:
             return Overlay(picture, low, high, float(turn or 0))
-    raise BadInput(
-        "an overlay has no usable LatLonBox; add the picture itself and place it by known points",
-        "podklad nemá použitelný LatLonBox; nahraj jen obrázek a usaď ho podle známých bodů",
-    )
+    raise Problem("import.overlay_no_box")

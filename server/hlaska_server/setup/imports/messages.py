@@ -1,59 +1,36 @@
-"""What an import says to the organiser, in both languages."""
+"""How an import names its bad rows."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
 
+from hlaska_server.texts import Text
 from hlaska_server.texts.problem import Problem
 
 _MOST_CAUSES = 20
-
-
-class Words(NamedTuple):
-    en: str
-    cs: str
-
-    def say(self, language: str) -> str:
-        return self.cs if language == "cs" else self.en
-
-    def at(self, place: "Words") -> "Words":
-        return Words(f"{place.en}: {self.en}", f"{place.cs}: {self.cs}")
-
-
-class BadInput(Problem):
-    """Why the input was not taken. The command line shows the first cause; pages show all."""
-
-    def __init__(self, en: str, cs: str, *more: Words) -> None:
-        super().__init__(f"{en} (and {len(more)} more)" if more else en)
-        self.causes = [Words(en, cs), *more]
-
-    def say(self, language: str) -> str:
-        return "\n".join(cause.say(language) for cause in self.causes)
 
 
 class Causes:
     """Gathers the bad rows, so that the organiser can mend them all in one go."""
 
     def __init__(self) -> None:
-        self._found: list[Words] = []
+        self._found: list[Text] = []
 
     @contextmanager
-    def at(self, place: Words) -> Iterator[None]:
+    def at(self, place: Text) -> Iterator[None]:
         try:
             yield
-        except BadInput as bad:
-            self._found += [cause.at(place) for cause in bad.causes]
+        except Problem as problem:
+            self._found.append(problem.at(place))
             if len(self._found) >= _MOST_CAUSES:
                 self.refuse_if_any()
 
     def refuse_if_any(self) -> None:
         if self._found:
-            first, *more = self._found
-            raise BadInput(first.en, first.cs, *more)
+            raise Problem.of(*self._found)
 
 
-def row(number: int) -> Words:
-    return Words(f"row {number}", f"řádek {number}")
+def row(number: int) -> Text:
+    return Text("import.row", number=number)
 
 
 def short(text: str) -> str:

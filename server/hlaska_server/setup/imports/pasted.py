@@ -5,14 +5,15 @@ import re
 from hlaska_server.setup.imports import coordinates, limits
 from hlaska_server.setup.imports.coordinates import Position
 from hlaska_server.setup.imports.links import LINK, from_link
-from hlaska_server.setup.imports.messages import Causes, Words, row
+from hlaska_server.setup.imports.messages import Causes, row
 from hlaska_server.setup.imports.text import tidy
+from hlaska_server.texts import Text
 
 _EDGES = " ,;:|–-"
 _PIECE_OF_POSITION = re.compile(r"\d[.,]\d|\d ?[°º′’´'″]")
 
 
-def read_lines(text: str, notes: list[Words]) -> list[tuple[Words, str, Position]]:
+def read_lines(text: str, notes: list[Text]) -> list[tuple[Text, str, Position]]:
     lines = [(n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
     limits.check_rows(len(lines))
     causes = Causes()
@@ -25,7 +26,7 @@ def read_lines(text: str, notes: list[Words]) -> list[tuple[Words, str, Position
     return found
 
 
-def read_line(line: str, notes: list[Words]) -> list[tuple[str, Position]]:
+def read_line(line: str, notes: list[Text]) -> list[tuple[str, Position]]:
     if link := LINK.search(line):
         name = tidy(f"{line[: link.start()]} {line[link.end() :]}").strip(_EDGES)
         return [(name or tidy(own), at) for own, at in from_link(link[0], notes)]
@@ -38,7 +39,7 @@ def read_line(line: str, notes: list[Words]) -> list[tuple[str, Position]]:
     raise coordinates.unreadable(line)
 
 
-def read_position(text: str, notes: list[Words]) -> Position:
+def read_position(text: str, notes: list[Text]) -> Position:
     """One position, from a cell or a form's field."""
     pins = read_line(tidy(text), notes)
     if len(pins) > 1:

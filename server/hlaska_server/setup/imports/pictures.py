@@ -8,9 +8,9 @@ from typing import NamedTuple
 from PIL import Image, ImageOps, JpegImagePlugin
 
 from hlaska_server.setup.imports import archive, limits, markup
-from hlaska_server.setup.imports.messages import BadInput
 from hlaska_server.setup.imports.placing import Bounds, Fit, KnownPoint, fit, overlay_fit, unproject
 from hlaska_server.setup.imports.text import decode
+from hlaska_server.texts.problem import Problem
 
 LONGEST_SIDE = 4096
 _FORMATS = ("PNG", "WEBP", "TIFF", "GIF", "BMP")
@@ -141,17 +141,9 @@ def _check_pixels(pixels: int, most: int) -> None:
         raise _too_large(most)
 
 
-def _too_large(most: int) -> BadInput:
-    return BadInput(
-        f"the picture has more than the limit of {most // 10**6} megapixels; shrink it first",
-        f"obrázek má víc než povolených {most // 10**6} megapixelů; nejdřív ho zmenši",
-    )
+def _too_large(most: int) -> Problem:
+    return Problem("import.too_many_pixels", most=most // 10**6)
 
 
-def _not_a_picture() -> BadInput:
-    return BadInput(
-        "this is not a readable JPEG, PNG, WebP, TIFF, GIF, BMP or KMZ; "
-        "save a PDF, an SVG or a phone's HEIC photo as JPEG or PNG first",
-        "tohle není čitelný JPEG, PNG, WebP, TIFF, GIF, BMP ani KMZ; "
-        "PDF, SVG nebo fotku HEIC z telefonu nejdřív ulož jako JPEG nebo PNG",
-    )
+def _not_a_picture() -> Problem:
+    return Problem("import.no_picture")

@@ -9,7 +9,7 @@ import math
 from typing import NamedTuple
 
 from hlaska_server.setup.imports.coordinates import Position
-from hlaska_server.setup.imports.messages import BadInput
+from hlaska_server.texts.problem import Problem
 
 Bounds = tuple[Position, Position]
 """The south-west and north-east corners."""
@@ -64,34 +64,22 @@ def overlay_fit(south_west: Position, north_east: Position, turn_degrees: float)
 def fit(points: list[KnownPoint], width: int, height: int) -> Fit:
     """Two points fix scale and rotation; a third also fixes stretch and skew."""
     if len(points) not in (2, 3):
-        raise BadInput("mark two or three known points", "označ dva nebo tři známé body")
+        raise Problem("import.needs_points")
     pixels = [complex(point.x * width, point.y * height) for point in points]
     ground = [project(point.lat, point.lon) for point in points]
     p, g = pixels[1] - pixels[0], ground[1] - ground[0]
     if abs(p) < max(width, height) / 50 or abs(g) < 5:
-        raise BadInput(
-            "the first two points are too close together; pick points in opposite corners",
-            "první dva body jsou moc blízko u sebe; vyber body v protilehlých rozích",
-        )
+        raise Problem("import.points_too_close")
     right, down = g / p, 1j * g / p
     if len(points) == 3:
         q, h = pixels[2] - pixels[0], ground[2] - ground[0]
         area = _cross(p, q)
         if abs(area) < max(abs(p), abs(q)) ** 2 / 20:
-            raise BadInput(
-                "the three points lie almost on one line; move one aside, or use only two",
-                "tři body leží skoro v přímce; jeden posuň stranou, nebo použij jen dva",
-            )
+            raise Problem("import.points_in_line")
         right, down = (g * q.imag - h * p.imag) / area, (h * p.real - g * q.real) / area
         if _cross(right, down) < (abs(right) ** 2 + abs(down) ** 2) / 6:
-            raise BadInput(
-                "these points would mirror or squash the picture; check whether two are swapped",
-                "s těmito body by byl obrázek zrcadlený nebo zploštělý; nejsou dva prohozené?",
-            )
+            raise Problem("import.points_mirrored")
     if max(abs(right) * width, abs(down) * height) > _WIDEST_M:
-        raise BadInput(
-            "the picture would be hundreds of kilometres wide; check the coordinates",
-            "obrázek by měřil stovky kilometrů; zkontroluj souřadnice",
-        )
+        raise Problem("import.picture_too_wide")
     top_left = ground[0] - pixels[0].real * right - pixels[0].imag * down
     return Fit(top_left, right * width, down * height)

@@ -4,9 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from hlaska_server.setup.imports import limits
-from hlaska_server.setup.imports.messages import BadInput, Causes, Words, short
+from hlaska_server.setup.imports.messages import Causes, short
 from hlaska_server.setup.imports.spreadsheet import Columns, read_table
 from hlaska_server.setup.imports.text import checked, keyword, vocabulary
+from hlaska_server.texts import Text
+from hlaska_server.texts.problem import Problem
 
 _COLUMNS = Columns(
     vocabulary(
@@ -68,25 +70,20 @@ def nation_spellings(nations: Nations) -> dict[str, str]:
     return usual | ids | {keyword(name): id for id, names in nations.items() for name in names}
 
 
-def read_players(data: bytes, nations: Nations) -> tuple[list[PlayerRow], list[Words]]:
-    """The players, and notes on what was left out. Raises `BadInput` if any row is bad."""
-    notes: list[Words] = []
+def read_players(data: bytes, nations: Nations) -> tuple[list[PlayerRow], list[Text]]:
+    """The players, and notes on what was left out. Raises `Problem` if any row is bad."""
+    notes: list[Text] = []
     rows = read_table(data, _COLUMNS, notes)
     spellings = nation_spellings(nations)
     causes = Causes()
     players = []
-    seen: dict[tuple[str, str | None], Words] = {}
+    seen: dict[tuple[str, str | None], Text] = {}
     for place, cells in rows:
         with causes.at(place):
             player = _player(cells, spellings, nations)
             first = seen.setdefault((player.name.casefold(), player.nation), place)
-            if first != place:
-                raise BadInput(
-                    f"“{player.name}” is also in {first.en}; "
-                    "remove one, or make the nicknames differ",
-                    f"„{player.name}“ už v seznamu je ({first.cs}); "
-                    "jeden řádek smaž, nebo přezdívky odliš",
-                )
+            if first is not place:
+                raise Problem("import.player_twice", name=player.name, first=first)
             players.append(player)
     causes.refuse_if_any()
     return players, notes
@@ -106,14 +103,8 @@ def _player(cells: dict[str, str], spellings: dict[str, str], nations: Nations) 
     if not nation and (keyword(written) or not staff):
         known = ", ".join(" / ".join(dict.fromkeys(names)) or id for id, names in nations.items())
         if not written:
-            raise BadInput(
-                f"“{name}” has no nation; write one of {known} in a column “nation”",
-                f"„{name}“ nemá národ; do sloupce „národ“ napiš jeden z: {known}",
-            )
-        raise BadInput(
-            f"“{short(written)}” is not a nation of this game ({known})",
-            f"„{short(written)}“ není národ této hry ({known})",
-        )
+            raise Problem("import.needs_nation", name=name, known=known)
+        raise Problem("import.no_nation", written=short(written), known=known)
     return PlayerRow(name, nation, hobbit, _answer(cells, "pvp"), staff)
 
 
@@ -124,7 +115,7 @@ def _nickname(cells: dict[str, str]) -> str:
         fields.append("name")
     name = next((cells[field] for field in fields if cells.get(field)), "")
     if not name:
-        raise BadInput("the nickname is missing", "chybí přezdívka")
+        raise Problem("import.needs_nickname")
     return checked(name, limits.NAME_LETTERS)
 
 
@@ -138,8 +129,5 @@ def _answer(cells: dict[str, str], field: str) -> bool | None:
         return True
     answer = _ANSWERS.get(keyword(written))
     if not answer:
-        raise BadInput(
-            f"“{short(written)}” under “{field}” is neither yes nor no",
-            f"„{short(written)}“ ve sloupci „{field}“ není ano ani ne",
-        )
+        raise Problem("import.yes_or_no", written=short(written), field=field)
     return answer == "yes"

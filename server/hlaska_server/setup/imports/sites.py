@@ -6,10 +6,12 @@ from collections import Counter
 from dataclasses import dataclass
 
 from hlaska_server.setup.imports import archive, coordinates, geojson, limits, markup, pasted
-from hlaska_server.setup.imports.messages import BadInput, Causes, Words, short
+from hlaska_server.setup.imports.messages import Causes, short
 from hlaska_server.setup.imports.players import Nations, nation_spellings
 from hlaska_server.setup.imports.spreadsheet import Columns, NoHeader, Row, read_table
 from hlaska_server.setup.imports.text import checked, decode, keyword, vocabulary
+from hlaska_server.texts import Text
+from hlaska_server.texts.problem import Problem
 
 _COLUMNS = Columns(
     vocabulary(
@@ -54,13 +56,6 @@ _RESOURCES = vocabulary(
 )
 _MOST_YIELD = 99
 _POSITION = re.compile(r"\d[.,]\d|\d ?[°º]|\d{6}|\d ?([NESV]\b|s\.)|://|geo:")
-_CZECH = {"village": "vesnice", "dungeon": "dungeon", "town": "město", "place": "místo"} | {
-    "wood": "dřevo",
-    "stone": "kámen",
-    "wine": "víno",
-    "food": "jídlo",
-    "furs": "kožešiny",
-}
 
 
 @dataclass(frozen=True)
@@ -78,31 +73,28 @@ class SiteRow:
     nation: str | None = None
 
 
-def read_sites(data: bytes, nations: Nations) -> tuple[list[SiteRow], list[Words]]:
-    """The sites, and notes on what was left out. Raises `BadInput` if any of them is bad."""
-    notes: list[Words] = []
+def read_sites(data: bytes, nations: Nations) -> tuple[list[SiteRow], list[Text]]:
+    """The sites, and notes on what was left out. Raises `Problem` if any of them is bad."""
+    notes: list[Text] = []
     spellings = nation_spellings(nations)
     causes = Causes()
     sites = []
-    seen: dict[str, Words] = {}
+    seen: dict[str, Text] = {}
     for place, cells in _rows(data, notes):
         with causes.at(place):
             site = _site(cells, spellings, notes)
             first = seen.setdefault(site.name.casefold(), place)
             if first is not place:
-                raise BadInput(
-                    f"“{site.name}” is also in {first.en}; remove or rename one",
-                    f"„{site.name}“ už v seznamu je ({first.cs}); jednu smaž nebo přejmenuj",
-                )
+                raise Problem("import.site_twice", name=site.name, first=first)
             sites.append(site)
     causes.refuse_if_any()
     if unplaced := [site.name for site in sites if site.lat is None]:
         names = ", ".join(unplaced[:10]) + ("…" if len(unplaced) > 10 else "")
-        notes.append(Words(f"No position given: {names}.", f"Bez polohy: {names}."))
+        notes.append(Text("import.without_position", names=names))
     return sites, notes
 
 
-def _rows(data: bytes, notes: list[Words]) -> list[Row]:
+def _rows(data: bytes, notes: list[Text]) -> list[Row]:
     if archive.is_archive(data):
         limits.check_size(len(data), limits.MAP_BYTES)
         if roots := markup.documents(archive.Archive(data)):
@@ -111,7 +103,7 @@ def _rows(data: bytes, notes: list[Words]) -> list[Row]:
     limits.check_size(len(data), limits.LIST_BYTES)
     try:
         text = decode(data)
-    except BadInput:
+    except Problem:
         return read_table(data, _COLUMNS, notes)  # which knows an old workbook by its looks
     start = text.lstrip()[:200]
     if re.match(r"<[?!]|<(\w+:)?(gpx|kml|Document|Folder|html)\b", start):
@@ -123,7 +115,7 @@ def _rows(data: bytes, notes: list[Words]) -> list[Row]:
         if not all(len(cells) == 1 and _POSITION.search(_name(cells)) for _, cells in rows):
             return rows
         # Pasted lines under a title that looked like a header.
-        first = int(rows[0].place.en.split()[-1]) - 1
+        first = int(str(rows[0].place.values["number"])) - 1
         text = "\n" * first + text.split("\n", first)[-1]
     except NoHeader:
         if not _POSITION.search(text.lstrip().partition("\n")[0]):
@@ -143,14 +135,9 @@ def _point_rows(points: list[markup.Facts]) -> list[Row]:
         cells |= {key: facts[key] for key in ("name", "lat", "lon", "group") if facts.get(key)}
         cells.pop("link", None)
         name = f" ({short(cells['name'])})" if cells.get("name") else ""
-        rows.append(Row(Words(f"point {number}{name}", f"bod {number}{name}"), cells))
+        rows.append(Row(Text("import.point", number=number, name=name), cells))
     if not any(cells.get(key) for _, cells in rows for key in ("lat", "lon", "position")):
-        raise BadInput(
-            "none of the file's points has coordinates; pins made from addresses are exported "
-            "without them, so drop the pins by hand",
-            "žádný bod v souboru nemá souřadnice; špendlíky vytvořené z adres se exportují bez "
-            "nich, umísti je proto ručně",
-        )
+        raise Problem("import.no_positions")
     return _name_apart(rows)
 
 
@@ -171,7 +158,7 @@ def _name_apart(rows: list[Row]) -> list[Row]:
 def _nameless(cells: dict[str, str]) -> str:
     try:
         at = _position(cells, [])
-    except BadInput:
+    except Problem:
         return "?"  # the row is refused later, with its place
     return f"{at.lat:.5f}, {at.lon:.5f}" if at else ""
 
@@ -180,7 +167,7 @@ def _name(cells: dict[str, str]) -> str:
     return cells.get("name") or cells.get("village") or cells.get("place") or ""
 
 
-def _position(cells: dict[str, str], notes: list[Words]) -> coordinates.Position | None:
+def _position(cells: dict[str, str], notes: list[Text]) -> coordinates.Position | None:
     if cells.get("sure"):
         return coordinates.Position(float(cells["lat"]), float(cells["lon"]))
     if cells.get("lat") or cells.get("lon"):
@@ -189,12 +176,12 @@ def _position(cells: dict[str, str], notes: list[Words]) -> coordinates.Position
     return pasted.read_position(written, notes) if written else None
 
 
-def _site(cells: dict[str, str], nations: dict[str, str], notes: list[Words]) -> SiteRow:
+def _site(cells: dict[str, str], nations: dict[str, str], notes: list[Text]) -> SiteRow:
     name = checked(_name(cells), limits.NAME_LETTERS)
     if not name:
-        raise BadInput("the name is missing", "chybí název")
-    kind = _choice(cells.get("kind", ""), _KINDS, "a kind of site", "druh lokace")
-    resource = _choice(cells.get("resource", ""), _RESOURCES, "a resource", "surovina")
+        raise Problem("import.needs_name")
+    kind = _choice(cells.get("kind", ""), _KINDS, "import.no_kind")
+    resource = _choice(cells.get("resource", ""), _RESOURCES, "import.no_resource")
     kind = kind or _KINDS.get(keyword(cells.get("group") or cells.get("sheet", "")))
     if not kind and (resource or cells.get("village")):
         kind = "village"
@@ -212,13 +199,9 @@ def _site(cells: dict[str, str], nations: dict[str, str], notes: list[Words]) ->
     )
 
 
-def _choice(written: str, spellings: dict[str, str], en: str, cs: str) -> str | None:
+def _choice(written: str, spellings: dict[str, str], objection: str) -> str | None:
     if keyword(written) and keyword(written) not in spellings:
-        known = ", ".join(dict.fromkeys(spellings.values()))
-        czech = ", ".join(_CZECH[word] for word in dict.fromkeys(spellings.values()))
-        raise BadInput(
-            f"“{short(written)}” is not {en} ({known})", f"„{short(written)}“ není {cs} ({czech})"
-        )
+        raise Problem(objection, written=short(written))
     return spellings.get(keyword(written))
 
 
@@ -230,7 +213,4 @@ def _amount(written: str) -> int | None:
         number = float(plain)
         if number.is_integer() and 0 <= number <= _MOST_YIELD:
             return int(number)
-    raise BadInput(
-        f"the yield “{short(written)}” is not a whole number from 0 to {_MOST_YIELD}",
-        f"výnos „{short(written)}“ není celé číslo od 0 do {_MOST_YIELD}",
-    )
+    raise Problem("import.bad_yield", written=short(written), most_yield=_MOST_YIELD)

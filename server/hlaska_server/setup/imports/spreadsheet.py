@@ -10,8 +10,10 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from hlaska_server.setup.imports import archive, limits
-from hlaska_server.setup.imports.messages import BadInput, Words, row, short
+from hlaska_server.setup.imports.messages import row, short
 from hlaska_server.setup.imports.text import decode, keyword, tidy
+from hlaska_server.texts import Text
+from hlaska_server.texts.problem import Problem
 
 _HEADER_WITHIN_ROWS = 50
 _TOTALS = {"total", "totals", "grand total", "sum", "celkem", "soucet", "suma"}
@@ -24,7 +26,7 @@ Lines = Iterable[tuple[int, list[str]]]
 
 
 class Row(NamedTuple):
-    place: Words
+    place: Text
     cells: dict[str, str]
 
 
@@ -50,28 +52,23 @@ class Columns:
         return len(fields) + 100 * (not fields.isdisjoint(self.telling))
 
 
-class NoHeader(BadInput):
+class NoHeader(Problem):
     def __init__(self) -> None:
-        super().__init__(
-            f"none of the first {_HEADER_WITHIN_ROWS} rows is a header; "
-            "put “name” above the names, and a heading above each other column",
-            f"v prvních {_HEADER_WITHIN_ROWS} řádcích není záhlaví; "
-            "nad sloupec se jmény napiš „jméno“ a nadepiš i ostatní sloupce",
-        )
+        super().__init__("import.no_header", n=_HEADER_WITHIN_ROWS)
 
 
-def read_table(data: bytes, columns: Columns, notes: list[Words]) -> list[Row]:
+def read_table(data: bytes, columns: Columns, notes: list[Text]) -> list[Row]:
     limits.check_size(len(data), limits.LIST_BYTES)
     if archive.is_archive(data) or data.startswith(_OLD_EXCEL):
         rows = _workbook_rows(data, columns, notes)
     else:
         rows = _text_rows(decode(data), columns, notes)
     if not rows:
-        raise BadInput("there are no rows below the header", "pod záhlavím nejsou žádné řádky")
+        raise Problem("import.no_rows")
     return rows
 
 
-def _text_rows(text: str, columns: Columns, notes: list[Words]) -> list[Row]:
+def _text_rows(text: str, columns: Columns, notes: list[Text]) -> list[Row]:
     def header_with(separator: str) -> tuple[int, int]:
         head = text[:100_000].split("\n")[:_HEADER_WITHIN_ROWS]
         # A heading may wrap onto a second line, and a title may hold a stray quotation mark.
@@ -99,8 +96,8 @@ def _csv_lines(text: str, separator: str, strict: bool) -> Iterator[tuple[int, l
             yield number, cells
             number = reader.line_num + 1
     except csv.Error:
-        cause = Words("a quotation mark is not closed properly", "uvozovky nejsou správně uzavřené")
-        raise BadInput(*cause.at(row(number))) from None
+        cause = Text("import.open_quote")
+        raise Problem.of(cause.at(row(number))) from None
 
 
 def _header(lines: Lines, columns: Columns) -> tuple[int, int]:
@@ -109,22 +106,19 @@ def _header(lines: Lines, columns: Columns) -> tuple[int, int]:
     return max(scores, key=lambda found: found[0], default=(0, 0))
 
 
-def _workbook_rows(data: bytes, columns: Columns, notes: list[Words]) -> list[Row]:
+def _workbook_rows(data: bytes, columns: Columns, notes: list[Text]) -> list[Row]:
     if data.startswith(_OLD_EXCEL) or "[Content_Types].xml" not in archive.Archive(data).names:
-        raise BadInput(
-            "this is not an XLSX workbook, or it has a password; save it as XLSX or CSV",
-            "tohle není sešit XLSX, nebo je zaheslovaný; ulož ho jako XLSX nebo CSV",
-        )
+        raise Problem("import.no_workbook")
     try:
         with warnings.catch_warnings(action="ignore"):
             return _best_sheets(data, columns, notes)
-    except BadInput:
+    except Problem:
         raise
     except Exception:  # openpyxl has no error type of its own for a damaged part
         raise archive.damaged() from None
 
 
-def _best_sheets(data: bytes, columns: Columns, notes: list[Words]) -> list[Row]:
+def _best_sheets(data: bytes, columns: Columns, notes: list[Text]) -> list[Row]:
     """Rows of every sheet that has the best header: people keep a sheet per nation."""
     import openpyxl
 
@@ -143,11 +137,11 @@ def _best_sheets(data: bytes, columns: Columns, notes: list[Words]) -> list[Row]
     for sheet, (score, start) in zip(sheets, headers, strict=True):
         title = short(sheet.title)
         if score != best:
-            notes.append(Words(f"Sheet “{title}” was not read.", f"List „{title}“ se nečetl."))
+            notes.append(Text("import.sheet_unread", title=title))
             continue
         for place, cells in _rows(_sheet_lines(sheet), start, columns, notes):
             if len(sheets) > 1:
-                place = Words(f"sheet “{title}”, {place.en}", f"list „{title}“, {place.cs}")
+                place = Text("import.sheet", title=title, place=place)
             rows.append(Row(place, cells | {"sheet": title}))
         limits.check_rows(len(rows))
     return rows
@@ -174,7 +168,7 @@ def cell_text(value: object) -> str:
 
 
 def _rows(
-    lines: Lines, start: int, columns: Columns, notes: list[Words], separator: str = ""
+    lines: Lines, start: int, columns: Columns, notes: list[Text], separator: str = ""
 ) -> list[Row]:
     rows: list[Row] = []
     header: list[str] = []
@@ -186,15 +180,12 @@ def _rows(
             continue
         found = {field: tidy(cells[i]) if i < len(cells) else "" for field, i in fields.items()}
         if separator and any(cell.strip() for cell in cells[len(header) :]):
-            cause = Words(
-                f"it has more cells than the header; put values with “{separator}” in quotes",
-                f"má víc buněk než záhlaví; hodnoty se znakem „{separator}“ dej do uvozovek",
-            )
-            raise BadInput(*cause.at(row(number)))
+            cause = Text("import.too_many_cells", separator=separator)
+            raise Problem.of(cause.at(row(number)))
         if not any(found.values()):
             continue
         if _is_furniture(cells, first=not rows):
-            cause = Words("left out as totals or units.", "vynechán jako součet nebo jednotky.")
+            cause = Text("import.totals_left_out")
             notes.append(cause.at(row(number)))
             continue
         rows.append(Row(row(number), found))
@@ -209,23 +200,20 @@ def _is_furniture(cells: list[str], first: bool) -> bool:
     return not any(cell[0].isalpha() for cell in filled[1:]) and keyword(filled[0]) in _TOTALS
 
 
-def _fields(header: list[str], number: int, columns: Columns, notes: list[Words]) -> dict[str, int]:
+def _fields(header: list[str], number: int, columns: Columns, notes: list[Text]) -> dict[str, int]:
     fields: dict[str, int] = {}
     unread = []
     for index, heading in enumerate(header[: limits.COLUMNS]):
         field = columns.field(heading)
         if field in fields:
             one, other = short(header[fields[field]]), short(heading)
-            cause = Words(
-                f"the columns “{one}” and “{other}” mean the same; rename or remove one",
-                f"sloupce „{one}“ a „{other}“ znamenají totéž; jeden přejmenuj nebo smaž",
-            )
-            raise BadInput(*cause.at(row(number)))
+            cause = Text("import.same_columns", one=one, other=other)
+            raise Problem.of(cause.at(row(number)))
         if field:
             fields[field] = index
         elif tidy(heading):
             unread.append(short(heading))
     if unread:
         names = ", ".join(unread)
-        notes.append(Words(f"Columns not read: {names}.", f"Nečtené sloupce: {names}."))
+        notes.append(Text("import.columns_unread", names=names))
     return fields

@@ -6,7 +6,8 @@ import unicodedata
 from contextlib import suppress
 from functools import lru_cache
 
-from hlaska_server.setup.imports.messages import BadInput, short
+from hlaska_server.setup.imports.messages import short
+from hlaska_server.texts.problem import Problem
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -41,10 +42,7 @@ def _decode(data: bytes) -> str:
     with suppress(UnicodeError):
         return data.decode(encoding or "utf-8")
     if encoding or b"\x00" in head or head.startswith((b"%PDF", b"\xff\xd8")):
-        raise BadInput(
-            "this is not a text file or a spreadsheet, or it is damaged",
-            "tohle není textový soubor ani tabulka, nebo je soubor poškozený",
-        )
+        raise Problem("import.no_text")
     # Rows pasted together from two files may differ, so each line gets its chance as UTF-8.
     lines = [line.decode("utf-8", "surrogateescape") for line in data.splitlines(keepends=True)]
     odd = {i: line.encode("utf-8", "surrogateescape") for i, line in enumerate(lines)}
@@ -82,19 +80,11 @@ def keyword(text: str) -> str:
 def checked(text: str, most: int) -> str:
     """Free text that is fit to be stored."""
     if len(text) > most:
-        raise BadInput(
-            f"“{short(text)}” is longer than {most} characters; shorten it",
-            f"„{short(text)}“ má víc než {most} znaků; zkrať to",
-        )
+        raise Problem("import.too_long", text=short(text), most=most)
     if "\ufffd" in text:
-        raise BadInput(
-            f"“{short(text)}” has lost a letter; retype it and save the file as XLSX or UTF-8",
-            f"v „{short(text)}“ se ztratilo písmeno; přepiš ho a ulož jako XLSX nebo UTF-8",
-        )
+        raise Problem("import.lost_letter", text=short(text))
     if _CELL_ERROR.fullmatch(text):
-        raise BadInput(
-            f"{text} is a spreadsheet's error, not a value", f"{text} je chyba vzorce, ne hodnota"
-        )
+        raise Problem("import.formula_error", text=text)
     return text
 
 

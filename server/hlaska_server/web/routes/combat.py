@@ -10,7 +10,6 @@ from fastapi.responses import JSONResponse
 
 from hlaska_core import schedule
 from hlaska_server.combat import referee, spoils, threat, view
-from hlaska_server.combat.fight import Foul
 from hlaska_server.combat.sheet import Calling, Sheet, Slot, Terms
 from hlaska_server.setup import forms
 from hlaska_server.setup.fight_rules import Category, EncounterCard, FightRules
@@ -99,11 +98,7 @@ async def judge(context: Context, sheet: Sheet) -> Response:
         bonus=_threat(context)["bonus"][sheet.lineup.threat],
         seed=secrets.token_hex(16),
     )
-    try:
-        fight = referee.replay(sheet.lineup, terms, sheet.moves)
-    except Foul as foul:
-        refusal = {"detail": foul.say(context.language), "reason": foul.why, "rule": foul.rule}
-        return JSONResponse(refusal | {"may_override": not foul.firm}, 409)
+    fight = referee.replay(sheet.lineup, terms, sheet.moves)
     return JSONResponse({"terms": terms.model_dump(), "fight": view.view(fight, context.language)})
 
 

@@ -7,7 +7,8 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Body, Query, Request, Response
 from fastapi.responses import RedirectResponse, StreamingResponse
 
-from hlaska_server.texts import PLURAL_FORMS, TextProblem, catalogue
+from hlaska_server.texts import PLURAL_FORMS, catalogue
+from hlaska_server.texts.problem import Problem
 from hlaska_server.web.access import ANYONE, EVERY_ROLE, Role, allow
 from hlaska_server.web.feature import Feature
 from hlaska_server.web.gate import identify
@@ -40,7 +41,7 @@ async def join(
     """Trades a QR code's secret for a cookie."""
     visitor = context.web.invites.holder(secret)
     if visitor is None:
-        raise TextProblem("join.bad_code", status=400)
+        raise Problem("join.bad_code", status=400)
     response.set_cookie(INVITE_COOKIE, secret, JOINED_FOR_S, httponly=True, samesite="lax")
     return {"role": visitor.role, "nation": visitor.nation}
 

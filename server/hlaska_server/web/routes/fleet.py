@@ -13,7 +13,7 @@ from hlaska_server.link.box_changes import MESSAGE_LASTS_S
 from hlaska_server.playing.checklist import checklist
 from hlaska_server.playing.gear_tasks import clock_is_wrong
 from hlaska_server.playing.task import Situation
-from hlaska_server.texts import TextProblem
+from hlaska_server.texts.problem import Problem
 from hlaska_server.web import Context, Feature, Nav, RequestContext, Role, View, allow
 from hlaska_server.web.privacy import Json
 
@@ -72,7 +72,7 @@ async def send_line(
     boxed = [hq.setup.site_ids[number] for number in hq.fleet.by_site()]
     sites = [each for each in boxed if site in ("", each)]
     if not sites:
-        raise TextProblem("fleet.message.no_box", status=409)
+        raise Problem("fleet.message.no_box", status=409)
     for each in sites:
         hq.send_message(each, text, context.key and f"{context.key} {hq.game.site_number(each)}")
 
@@ -83,7 +83,7 @@ def _back_up(game: Path, folder: str) -> Path:
     to = Path(os.path.expanduser(folder))  # Path's own raises for a user who is not there
     # Making the folder would hide that the stick is not plugged in.
     if not to.is_absolute() or not os.path.isdir(to):
-        raise TextProblem("fleet.backup.no_folder", folder=folder)
+        raise Problem("fleet.backup.no_folder", folder=folder)
     return backup.make(game, to)
 
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from hlaska_server.game.actions import VERBS
 from hlaska_server.game.chronicle import tell
 from hlaska_server.game.view import TOLD
-from hlaska_server.texts import TextProblem
+from hlaska_server.texts.problem import Problem
 from hlaska_server.web import EVERY_ROLE, Context, Feature, RequestContext, Role, View, allow
 from hlaska_server.web.overview import ALERTED
 from hlaska_server.web.privacy import Json, events_for, state_for
@@ -86,4 +86,4 @@ async def defenders_told(context: Context, siege: Annotated[str, Body(embed=True
             context.visitor.require_nation(village["nation"])
             context.hq.mark(TOLD, siege, by=context.visitor.role)
             return
-    raise TextProblem("map.no_such_siege", status=404)
+    raise Problem("map.no_such_siege", status=404)

@@ -8,7 +8,7 @@ import segno
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel
 
-from hlaska_server.texts import TextProblem
+from hlaska_server.texts.problem import Problem
 from hlaska_server.web import Context, Feature, Nav, RequestContext, Role, Visitor, allow
 from hlaska_server.web.access import NATION_ROLES
 
@@ -62,6 +62,6 @@ async def revoke(context: Context, code: Revocation) -> None:
     """Replaces one role's QR code, and shuts out every phone that joined by the old one."""
     visitor = Visitor(code.role, code.nation)
     if visitor not in _invited(context):
-        raise TextProblem("phones.no_code", status=404)
+        raise Problem("phones.no_code", status=404)
     context.web.invites.renew(visitor)
     context.web.live.changed()

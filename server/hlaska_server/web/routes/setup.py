@@ -12,11 +12,11 @@ from pydantic import BaseModel, Field
 from hlaska_core.lora import PRESETS, REGIONS
 from hlaska_server.setup import days, editing, progress
 from hlaska_server.setup.channel_link import channel_link
-from hlaska_server.setup.editing import Part, change
+from hlaska_server.setup.editing import Part
 from hlaska_server.setup.imports.pasted import read_position
 from hlaska_server.setup.model import MAX_DAYS, Nation
 from hlaska_server.setup.settings import settings_of
-from hlaska_server.texts import TextProblem
+from hlaska_server.texts.problem import Problem
 from hlaska_server.web import Context, Feature, Nav, RequestContext, allow
 
 router = APIRouter(dependencies=[allow()])
@@ -97,54 +97,54 @@ async def read_setup(context: Context) -> dict[str, Any]:
 
 @router.patch("/api/setup")
 async def patch_setup(context: Context, patch: dict[str, Any]) -> None:
-    change(context.hq, patch)
+    context.hq.change_setup(patch)
 
 
 @router.post("/api/setup/confirm")
 async def confirm(context: Context, name: Annotated[str, Body(embed=True, max_length=60)]) -> None:
-    change(context.hq, editing.confirming(context.hq.setup, [name]))
+    context.hq.change_setup(editing.confirming(context.hq.setup, [name]))
 
 
 @router.post("/api/setup/rules")
 async def save_rules(context: Context, fields: dict[str, Any]) -> None:
     """A placeholder that the organiser has changed is no longer one."""
     typed = [name for name in editing.PLACEHOLDERS if name.removeprefix("rules.") in fields]
-    change(context.hq, {"rules": fields} | editing.confirming(context.hq.setup, typed))
+    context.hq.change_setup({"rules": fields} | editing.confirming(context.hq.setup, typed))
 
 
 @router.put("/api/setup/days/{index}")
 async def save_day(context: Context, index: DayIndex, form: days.DayForm) -> None:
     setup = context.hq.setup
-    change(context.hq, days.saving(setup, index, form) | editing.confirming(setup, ["days"]))
+    context.hq.change_setup(days.saving(setup, index, form) | editing.confirming(setup, ["days"]))
 
 
 @router.delete("/api/setup/days/{date}")
 async def remove_day(context: Context, date: datetime.date) -> None:
     kept = [day.model_dump() for day in context.hq.setup.days if day.date != date]
-    change(context.hq, {"days": kept})
+    context.hq.change_setup({"days": kept})
 
 
 @router.post("/api/setup/days/{index}/shift")
 async def shift_day(context: Context, index: DayIndex, shift: Shift) -> None:
     setup = context.hq.setup
     if index >= len(setup.days) or setup.days[index].start != shift.start:
-        raise TextProblem("setup.days.moved_already", status=409)
-    change(context.hq, days.shift(setup, index, shift.minutes, shift.end_too))
+        raise Problem("setup.days.moved_already", status=409)
+    context.hq.change_setup(days.shift(setup, index, shift.minutes, shift.end_too))
 
 
 @router.post("/api/setup/list/{part}")
 async def add_item(context: Context, part: Part, fields: dict[str, Any]) -> None:
-    change(context.hq, editing.saving(context.hq.setup, part, None, _with_position(fields)))
+    context.hq.change_setup(editing.saving(context.hq.setup, part, None, _with_position(fields)))
 
 
 @router.patch("/api/setup/list/{part}/{id}")
 async def edit_item(context: Context, part: Part, id: str, fields: dict[str, Any]) -> None:
-    change(context.hq, editing.saving(context.hq.setup, part, id, _with_position(fields)))
+    context.hq.change_setup(editing.saving(context.hq.setup, part, id, _with_position(fields)))
 
 
 @router.delete("/api/setup/list/{part}/{id}")
 async def remove_item(context: Context, part: Part, id: str) -> None:
-    change(context.hq, editing.removing(context.hq.setup, part, id))
+    context.hq.change_setup(editing.removing(context.hq.setup, part, id))
 
 
 @router.post("/api/setup/list/players/{id}/block")
@@ -152,7 +152,7 @@ async def block_card(
     context: Context, id: str, generation: Annotated[int, Body(embed=True)]
 ) -> None:
     if patch := editing.blocking(context.hq.setup, id, generation):
-        change(context.hq, patch)
+        context.hq.change_setup(patch)
 
 
 def _with_position(fields: dict[str, Any]) -> dict[str, Any]:

@@ -8,11 +8,11 @@ from fastapi.responses import FileResponse, HTMLResponse
 from pydantic import BaseModel, Field
 
 from hlaska_server.setup import maps
-from hlaska_server.setup.editing import change, existing
+from hlaska_server.setup.editing import existing
 from hlaska_server.setup.imports import limits
 from hlaska_server.setup.imports.pasted import read_position
 from hlaska_server.setup.imports.placing import KnownPoint
-from hlaska_server.texts import TextProblem
+from hlaska_server.texts.problem import Problem
 from hlaska_server.web import EVERY_ROLE, Context, Feature, allow
 from hlaska_server.web.routes.setup import setup_page
 
@@ -65,7 +65,7 @@ async def import_list(
         if context.hq.setup is setup:  # otherwise the plan's new ids may have been taken meanwhile
             break
     if save and plan.patch:
-        change(context.hq, plan.patch)
+        context.hq.change_setup(plan.patch)
     return {
         "counts": plan.counts(),
         "notes": [note.say(context.language) for note in plan.notes[:20]],
@@ -86,19 +86,21 @@ async def map_page(context: Context) -> HTMLResponse:
 
 @router.post("/api/setup/map", dependencies=ORGANISER)
 async def upload_map(context: Context, form: Uploaded) -> None:
-    change(context.hq, await asyncio.to_thread(maps.add_picture, context.hq.folder, form["file"]))
+    context.hq.change_setup(
+        await asyncio.to_thread(maps.add_picture, context.hq.folder, form["file"])
+    )
 
 
 @router.put("/api/setup/map/points", dependencies=ORGANISER)
 async def place_map(context: Context, known: list[Known]) -> None:
     points = [KnownPoint(each.x, each.y, *read_position(each.position, [])) for each in known]
     hq = context.hq
-    change(hq, await asyncio.to_thread(maps.place_picture, hq.folder, hq.setup, points))
+    hq.change_setup(await asyncio.to_thread(maps.place_picture, hq.folder, hq.setup, points))
 
 
 @router.delete("/api/setup/map/points", dependencies=ORGANISER)
 async def unplace_map(context: Context) -> None:
-    change(context.hq, maps.unplace_picture(context.hq.folder, context.hq.setup))
+    context.hq.change_setup(maps.unplace_picture(context.hq.folder, context.hq.setup))
 
 
 @router.put("/api/setup/map/pins/{site}", dependencies=ORGANISER)
@@ -106,8 +108,8 @@ async def move_pin(context: Context, site: str, spot: Spot) -> None:
     setup = context.hq.setup
     existing(setup, "sites", site)
     if not setup.map:
-        raise TextProblem("setup.gone", status=404)
-    change(context.hq, maps.move_pin(setup.map, site, spot.x, spot.y))
+        raise Problem("setup.gone", status=404)
+    context.hq.change_setup(maps.move_pin(setup.map, site, spot.x, spot.y))
 
 
 @router.get("/map/{picture}", dependencies=[allow(*EVERY_ROLE)])

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from hlaska_server.setup.model import Name
 from hlaska_server.storage.next_year import start_next
-from hlaska_server.texts import TextProblem
+from hlaska_server.texts.problem import Problem
 from hlaska_server.web import Context, Feature, allow
 from hlaska_server.web.routes.setup import setup_page
 
@@ -55,13 +55,13 @@ async def rehearsal_page(context: Context, request: Request) -> HTMLResponse:
 async def start_rehearsal(context: Context, request: Request, wish: Rehearsal) -> None:
     hq, virtual = context.hq, getattr(request.app.state, "virtual_boxes", None)
     if hq.run.rehearsal:
-        raise TextProblem("setup.rehearsal.on", status=409)
+        raise Problem("setup.rehearsal.on", status=409)
     if context.web.demo or (wish.boxes == "virtual" and virtual is None):
-        raise TextProblem("setup.rehearsal.not_here", status=409)
+        raise Problem("setup.rehearsal.not_here", status=409)
     if wish.day > len(hq.setup.days):
-        raise TextProblem("setup.gone", status=404)
+        raise Problem("setup.gone", status=404)
     if _game_is_on(context) and not wish.despite_game:
-        raise TextProblem("setup.rehearsal.game_is_on", status=409)
+        raise Problem("setup.rehearsal.game_is_on", status=409)
     hq.start_rehearsal(hq.setup.time(hq.setup.days[wish.day - 1], wish.time))
     if virtual is not None and wish.boxes == "virtual":
         try:
@@ -76,7 +76,7 @@ async def skip_ahead(
     context: Context, request: Request, minutes: Annotated[int, Body(embed=True, ge=1, le=1440)]
 ) -> None:
     if not context.hq.run.rehearsal:
-        raise TextProblem("setup.rehearsal.off", status=409)
+        raise Problem("setup.rehearsal.off", status=409)
     virtual = getattr(request.app.state, "virtual_boxes", None)
     if virtual is not None and virtual.running:
         # Switched off meanwhile, they wake at the new time instead of at their next report.

@@ -11,7 +11,7 @@ from hlaska_server.game import events, view
 from hlaska_server.playing import todo
 from hlaska_server.playing.field_tasks import battles
 from hlaska_server.playing.task import STANDS, Situation
-from hlaska_server.texts import TextProblem
+from hlaska_server.texts.problem import Problem
 from hlaska_server.web import Context, Feature, Nav, RequestContext, Role, View, allow
 from hlaska_server.web.privacy import Json
 
@@ -101,9 +101,9 @@ async def tick(context: Context, tick: Tick) -> None:
     if tick.topic == view.WAIVED:
         context.hq.game.site_number(tick.subject)
     elif tick.topic != STANDS and not context.hq.game.happening(tick.subject):
-        raise TextProblem("history.error.no_happening", id=tick.subject)
+        raise Problem("history.error.no_happening", id=tick.subject)
     if tick.topic == events.SETTLED and not tick.reason.strip():
-        raise TextProblem("history.error.reason")
+        raise Problem("history.error.reason")
     context.hq.mark(
         tick.topic, tick.subject, tick.value, by=context.visitor.role, reason=tick.reason
     )
@@ -113,7 +113,7 @@ async def tick(context: Context, tick: Tick) -> None:
 async def choose_caver(context: Context, player: Annotated[str, Body(embed=True)]) -> None:
     caver = context.hq.state()["caver"]
     if not caver or player not in (caver["player"], *caver["tied"]):
-        raise TextProblem("todo.no_tie", status=409)
+        raise Problem("todo.no_tie", status=409)
     context.hq.mark(view.CAVER, "", player, by=context.visitor.role)
 
 

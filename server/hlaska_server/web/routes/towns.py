@@ -8,7 +8,8 @@ from fastapi.responses import JSONResponse, RedirectResponse
 
 from hlaska_core import schedule
 from hlaska_server.entries import Refused
-from hlaska_server.texts import TextProblem
+from hlaska_server.texts import rule_of
+from hlaska_server.texts.problem import Problem
 from hlaska_server.towns import editor, entries, kinds, market, town_page, words
 from hlaska_server.towns.entries import EnteredElsewhere, Entry
 from hlaska_server.towns.view import PUBLIC
@@ -41,7 +42,7 @@ def _is_duty(context: RequestContext, kind: int) -> bool:
 def _require_duty(context: RequestContext, town: str, kind: int) -> None:
     context.visitor.require_nation(town)
     if not _is_duty(context, kind):
-        raise TextProblem("common.error.role", status=403)
+        raise Problem("common.error.role", status=403)
 
 
 def _town_view(context: RequestContext, town: str, state: Json | None) -> Json:
@@ -175,7 +176,9 @@ async def enter(context: Context, town: str, entry: Entry) -> Response:
     except Refused as error:
         refusal = error.refusal
         detail = words.refusal(hq.game.settings(), refusal, language)
-        return JSONResponse({"detail": detail, "reason": refusal.reason, "rule": refusal.rule}, 409)
+        return JSONResponse(
+            {"detail": detail, "reason": refusal.reason, "rule": rule_of(refusal)}, 409
+        )
     named = context.visitor.sees(hq.setup.nation_id(record.player))
     answer = {"id": made.id, "text": words.tell(hq.setup, record, language, named)}
     return JSONResponse(answer | entries.deal(hq.game, town, record)._asdict(), 201)
@@ -187,7 +190,7 @@ async def undo(context: Context, town: str, id: str) -> None:
     context.visitor.require_nation(town)
     happening = context.hq.game.happening(id)
     if not happening or context.hq.setup.site_ids[happening.site] != town:
-        raise TextProblem("towns.error.no_entry", status=404)
+        raise Problem("towns.error.no_entry", status=404)
     _require_duty(context, town, happening.record.kind)
     entries.undo(context.hq, happening, context.visitor.role)
 

@@ -12,9 +12,7 @@ from hlaska_sim.plays.verbs.sites import at_hq
 
 def _camp(forest: Forest) -> Camp:
     if not forest.camp:
-        raise Problem(
-            "here the gateway, the broker and the server are real; only a play breaks them"
-        )
+        raise Problem("play.real_camp")
     return forest.camp
 
 

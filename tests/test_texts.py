@@ -1,11 +1,17 @@
+import ast
 import re
 from pathlib import Path
 from string import Formatter
 
 import pytest
 
+import hlaska
 import hlaska_server
-from hlaska_server.texts import LANGUAGES, PLURAL_FORMS, TextProblem, catalogue, translate
+import hlaska_sim
+from hlaska_core.reasons import REASONS
+from hlaska_server.texts import LANGUAGES, PLURAL_FORMS, catalogue, translate
+from hlaska_server.texts.problem import Problem
+from support.native import ROOT
 
 SERVER = Path(hlaska_server.__file__).parent
 SOURCES = [path for kind in ("py", "html", "js") for path in SERVER.rglob(f"*.{kind}")]
@@ -41,10 +47,46 @@ def test_both_languages_have_the_same_placeholders():
 
 
 def test_every_key_that_the_code_names_exists():
-    used = found_in_sources(r"""\b(?:t|TextProblem)\(\s*["'](\w+\.[\w.-]+)["']\s*[,)]""")
+    used = found_in_sources(r"""\b(?:t|Problem|Text)\(\s*["'](\w+\.[\w.-]+)["']\s*[,)]""")
     used |= found_in_sources(r"""\bNav\("[^"]+", "([^"]+)\"""")
     assert len(used) > 20
     assert not [(where, key) for where, key in used if key not in catalogue()]
+
+
+def calls_of(*names):
+    for package in (hlaska, hlaska_server, hlaska_sim):
+        for path in Path(package.__file__).parent.rglob("*.py"):
+            for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+                if isinstance(node, ast.Call) and ast.unparse(node.func) in names:
+                    yield f"{path.name}:{node.lineno}", node
+
+
+def test_every_problem_names_a_text_and_gives_all_its_values():
+    """A problem is put into words only when it is shown, which a test may never see."""
+    calls = list(calls_of("Problem", "Text", "CannotStore", "NoPrompt", "NotInstalled"))
+    assert len(calls) > 200
+    for where, call in calls:
+        key, given = call.args[0], {keyword.arg for keyword in call.keywords}
+        if isinstance(key, ast.JoinedStr):
+            start = key.values[0].value
+            assert any(each.startswith(start) for each in catalogue()), where
+        for each in (key.body, key.orelse) if isinstance(key, ast.IfExp) else (key,):
+            if isinstance(each, ast.Constant):
+                assert each.value in catalogue(), where
+                assert None in given or placeholders(catalogue()[each.value]["en"]) <= given, where
+
+
+def test_every_refusal_has_words():
+    sources = [*SERVER.rglob("*.py"), *(ROOT / "firmware").rglob("*.py")]
+    for path in sources:
+        where = "hlaska_core/reasons.py" if "firmware" in path.parts else "texts/refusal.toml"
+        known = (
+            REASONS
+            if "firmware" in path.parts
+            else {key.removeprefix("refusal.") for key in catalogue()}
+        )
+        for reason in re.findall(r'Refusal\(\s*"(\w+)"[,)]', path.read_text("utf-8")):
+            assert reason in known, f"the refusal {reason} needs words in {where}"
 
 
 def test_every_icon_that_a_page_names_exists():
@@ -70,6 +112,6 @@ def test_plurals(n, czech, english):
 
 
 def test_a_problem_speaks_both_languages_and_leaves_braces_in_values_alone():
-    problem = TextProblem("common.error.no_view", name="{x}")
+    problem = Problem("common.error.no_view", name="{x}")
     assert str(problem) == "There is no live view named {x}."
     assert problem.say("cs") == "Živý přehled {x} neexistuje."
