@@ -5,6 +5,7 @@ message that was kept for later would only arrive stale.
 """
 
 import contextlib
+import logging
 import socket
 import threading
 from collections.abc import Callable, Sequence
@@ -12,13 +13,14 @@ from dataclasses import dataclass, field
 from urllib.parse import unquote, urlsplit
 
 from paho.mqtt.client import Client, MQTTMessage
-from paho.mqtt.enums import CallbackAPIVersion
+from paho.mqtt.enums import CallbackAPIVersion, MQTTErrorCode
 from paho.mqtt.reasoncodes import ReasonCode
 
 _PORTS = {"mqtt": 1883, "mqtts": 8883}
 _KEEPALIVE_S = 15
 _FIRST_RETRY_S = 0.1
 _LAST_RETRY_S = 2.0
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -109,7 +111,6 @@ class Connection:
     def _converse(self, address: Address) -> str:
         """Holds one connection until it ends, and says why it did."""
         trouble = f"the broker at {address} does not answer"
-        ended = threading.Event()
 
         def connected(client: Client, _: object, __: object, code: ReasonCode, ___: object) -> None:
             nonlocal trouble
@@ -134,7 +135,8 @@ class Connection:
         # With no client id the broker invents one, so a half-dead session is never taken for ours.
         client = Client(CallbackAPIVersion.VERSION2, reconnect_on_failure=False)
         client.on_connect, client.on_subscribe, client.on_message = connected, subscribed, received
-        client.on_disconnect = lambda *_: ended.set()
+        # With this set, other threads only queue what they publish, and this one sends it.
+        client.on_socket_register_write = lambda *_: None
         client.on_socket_open = _send_at_once
         if address.user:
             client.username_pw_set(address.user, address.password)
@@ -149,14 +151,14 @@ class Connection:
         except OSError:
             return trouble
         self._client = client
-        client.loop_start()
         if self._stopping.is_set():
             client.disconnect()
-        # paho's thread can also end without a word, on a packet that it cannot parse.
-        while not ended.wait(1) and client._thread:
-            pass
+        try:
+            while client.loop(1) == MQTTErrorCode.MQTT_ERR_SUCCESS:
+                pass
+        except Exception:  # paho has no error of its own for a packet that it cannot parse
+            _log.exception("The connection to the broker failed")
         self._client = None
-        client.loop_stop()
         return trouble
 
 
