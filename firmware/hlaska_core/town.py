@@ -10,7 +10,7 @@ CONSECRATE = 20
 NEST = 21
 HATCH = 22
 # As records.KINDS. Whoever reads these records adds them to records.MORE_KINDS.
-KINDS = {
+KINDS: "dict[int, tuple[str, ...]]" = {
     BUILD: ("build", "building"),
     SELL: ("sell", "ware", "count"),
     TEARS: ("tears", "count"),

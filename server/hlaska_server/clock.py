@@ -5,6 +5,7 @@ most boxes agree with it, or an organiser has vouched for it. Each jump of the l
 was set, or the laptop slept) wipes that evidence.
 """
 
+import time
 from collections.abc import Callable
 from statistics import median_low
 
@@ -14,15 +15,26 @@ _ROLL_CALL_MS = 600_000
 _OVERWHELMING = 3
 
 
+def _system_ms() -> int:
+    return time.time_ns() // 1_000_000
+
+
+def _system_ticks_ms() -> int:
+    return time.monotonic_ns() // 1_000_000
+
+
 class HqClock:
-    def __init__(self, wall_ms: Callable[[], int], ticks_ms: Callable[[], int]) -> None:
-        self.wall_ms = wall_ms
-        self.ticks_ms = ticks_ms
+    def __init__(
+        self, wall_ms: Callable[[], int] | None = None, ticks_ms: Callable[[], int] | None = None
+    ) -> None:
+        """`wall_ms` stands in for the laptop's clock; `ticks_ms`, if given, for a steady one."""
+        self.wall_ms = wall_ms or _system_ms
+        self.ticks_ms = ticks_ms or wall_ms or _system_ticks_ms
         self._offset_s = 0
-        self._wall_lead_ms = wall_ms() - ticks_ms()
+        self._wall_lead_ms = self.wall_ms() - self.ticks_ms()
         self._witnesses: dict[int, int] = {}  # by site: how far its box's clock is ahead of ours
         self._vouched = False
-        self._asking_since_ms = ticks_ms()
+        self._asking_since_ms = self.ticks_ms()
 
     def now_ms(self) -> int:
         return self.wall_ms() + self._offset_s * 1000

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from hlaska_core import envelope
 from hlaska_core.envelope import Status, Uplink
-from hlaska_server.game.events import Event
+from hlaska_server.game.state import Event
 from hlaska_server.hq import Hq
 
 SILENT_MS = 3 * envelope.STATUS_EVERY_MS + 5_000

@@ -4,10 +4,8 @@ Use it from one thread. Other processes may open the same folder; `poll` picks u
 """
 
 import secrets
-import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from hlaska_core import card as cards
 from hlaska_core.envelope import Downlink, Status, Uplink
@@ -15,31 +13,26 @@ from hlaska_core.records import Record
 from hlaska_server.clock import HqClock
 from hlaska_server.entries import Entries
 from hlaska_server.game import events, view
-from hlaska_server.game.events import Event
 from hlaska_server.game.game import Game
 from hlaska_server.game.happening import Happening
+from hlaska_server.game.state import Event
 from hlaska_server.link import provision, recovery
 from hlaska_server.link.dispatch import Dispatch
 from hlaska_server.link.fleet import Fleet
 from hlaska_server.link.intake import Intake
 from hlaska_server.link.provision import Load
+from hlaska_server.link.state import loaded
 from hlaska_server.setup.model import Setup
+from hlaska_server.state import LastBackup, State
 from hlaska_server.storage.keys import Keys
 from hlaska_server.storage.runs import Run
 from hlaska_server.storage.store import REKEYED, GameStore
 from hlaska_server.texts.problem import Problem
+from hlaska_server.towns.view import view as towns_view
 
 Listener = Callable[[list[Event]], object]
 
 _MAX_GATEWAYS = 32
-
-
-def _system_ms() -> int:
-    return time.time_ns() // 1_000_000
-
-
-def _system_ticks_ms() -> int:
-    return time.monotonic_ns() // 1_000_000
 
 
 class Hq(Entries):
@@ -52,13 +45,12 @@ class Hq(Entries):
         durable: bool = True,
         random_bytes: Callable[[int], bytes] = secrets.token_bytes,
     ) -> None:
-        """`wall_ms` stands in for the laptop's clock; `ticks_ms`, if given, for a steady one."""
         self.folder = folder
-        self.clock = HqClock(wall_ms or _system_ms, ticks_ms or wall_ms or _system_ticks_ms)
+        self.clock = HqClock(wall_ms, ticks_ms)
         self.store = GameStore(folder, self.clock, durable, random_bytes)
         self._listeners: list[Listener] = []
         self.gateways: dict[str, Status] = {}
-        self.last_backup: dict[str, str | None] = {"at": None, "error": None}  # the automatic one
+        self.last_backup: LastBackup = {"at": None, "error": None}  # the automatic one
         self._start_link()
         self.store.on_change = self._changed
 
@@ -109,18 +101,20 @@ class Hq(Entries):
             for listener in list(self._listeners):
                 listener(news)
 
-    def state(self) -> dict[str, Any]:
+    def state(self) -> State:
         now, fleet, run, ticks_ms = self.now(), self.fleet, self.run, self.clock.ticks_ms()
         site_ids = self.setup.site_ids
         complete = {site_ids[n]: fleet.complete_through(j) for n, j in fleet.by_site().items()}
         boxes = fleet.view(now)
         counted_elsewhere = {
             "foreign": sum(status.foreign for status in self.gateways.values()),
-            "at_boxes": sum(box.get("bad_packets", 0) for box in boxes.values()),
-            "cards": sum(box.get("bad_cards", 0) for box in boxes.values()),
+            "at_boxes": sum(box["bad_packets"] for box in loaded(boxes).values()),
+            "cards": sum(box["bad_cards"] for box in loaded(boxes).values()),
         }
         own = dict.fromkeys(("forged", "malformed", "replayed"), 0) | self._intake.refused
-        return view.view(self.game, now, complete) | {
+        return {
+            **view.view(self.game, now, complete),
+            **towns_view(self.game, now),
             "boxes": boxes,
             "gateways": {
                 name: {
@@ -146,7 +140,7 @@ class Hq(Entries):
         """The newest events first; of one site, or of one player or nation, if named."""
         number = self.game.site_number(site) if site else None
         return events.feed(
-            self.game, limit, number, self._player(player).player if player else None
+            self.game, limit, number, self.setup.known_card(player).player if player else None
         )
 
     # The radio.
@@ -193,7 +187,7 @@ class Hq(Entries):
     def card_bytes(self, player: str, uid: bytes) -> bytes:
         if player not in self.setup.players:
             raise Problem("common.error.no_player", player=player)
-        return cards.encode(self.keys.cards, uid, self._player(player))
+        return cards.encode(self.keys.cards, uid, self.setup.known_card(player))
 
     def rekey(self) -> None:
         """Every box, card and radio must then be set up again. The history stays."""

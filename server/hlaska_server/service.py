@@ -20,7 +20,7 @@ from hlaska_server.hq import Hq
 from hlaska_server.link.broker import LOOPBACK, embedded_broker
 from hlaska_server.storage import lock
 from hlaska_server.texts.problem import Problem
-from hlaska_server.web import create_app
+from hlaska_server.web import Feature, create_app
 
 _LOOK_S = 0.5  # for what other processes have added to the folder
 _SLEPT_S = 30
@@ -79,11 +79,12 @@ class Service:
         say: Callable[[str], object],
         outside_broker: str | None = None,
         speed: float = 1.0,
+        extra: Sequence[Feature] = (),
     ) -> None:
         host, port = listener.getsockname()
         self.hq = hq
         self.say = say
-        self.app = create_app(hq, lan=host != LOOPBACK)
+        self.app = create_app(hq, extra=extra, lan=host != LOOPBACK)
         self.port: int = port
         self.url = f"http://{LOOPBACK}:{port}"
         self.broker = outside_broker or ""
@@ -137,7 +138,7 @@ class Service:
                 await asyncio.wait_for(self._broker_tried.wait(), 2)
             self._tasks.append(asyncio.create_task(self._keep_time()))
             for module in pkgutil.iter_modules(jobs.__path__):
-                importlib.import_module(f"{jobs.__name__}.{module.name}").start(self)
+                importlib.import_module(f"{jobs.__name__}.{module.name}").start(self.hq, self.every)
             yield
 
     @contextlib.asynccontextmanager

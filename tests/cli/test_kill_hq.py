@@ -10,8 +10,9 @@ import pytest
 from hlaska.bench.live.reporter import Reporter
 from hlaska_core import records
 from hlaska_core.records import Record
+from hlaska_server.game.rows import RECORD
 from hlaska_server.hq import Hq
-from hlaska_server.storage import folder, log
+from hlaska_server.storage import folder
 from support.radio_rig import eventually
 from support.serve_soon import serve
 
@@ -30,7 +31,7 @@ def test_no_acknowledged_record_is_lost_and_none_doubled(tmp_path):
     def on_disk():
         with contextlib.closing(Hq(tmp_path)) as hq:
             assert hq.store.log.db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
-            rows = [row for row in hq.store.log.rows(hq.run.id) if row.kind == log.RECORD]
+            rows = [row for row in hq.store.log.rows(hq.run.id) if row.kind == RECORD]
         assert len({row.seq for row in rows}) == len(rows)
         return {row.seq: row.record() for row in rows}
 

@@ -6,7 +6,7 @@ import pytest
 
 from hlaska_core import bulletin, card, changes, records, report, schedule, settings, town, village
 from hlaska_core.table import armies, combat, soumrak
-from hlaska_server.game import judges
+from hlaska_server.game.actions import row
 from hlaska_server.setup import town_rules
 from hlaska_server.towns import kinds
 
@@ -50,7 +50,7 @@ KINDS = {
         11=CANCEL 12=SHARE 13=CALL 14=OWNER 15=SEEN 24=LOADED 25=BOOT 26=CLOCK 27=CHANGE
     """,
     town: "16=BUILD 17=SELL 18=TEARS 19=FEED 20=CONSECRATE 21=NEST 22=HATCH",
-    judges: "63=ADOPTED",
+    row: "63=ADOPTED",
     kinds: """
         64=HAND_OUT 65=BOX_SALE 66=EGG 67=FORGE 68=AWARD 69=BLOOD 70=READING 71=LAIR 72=CAPTURE
         73=RANSOM 74=TREASURE 75=HOBBITS 76=STAR_WATER
@@ -90,7 +90,7 @@ def test_every_stored_number_keeps_its_meaning():
 def test_every_kind_of_record_is_pinned_under_a_number_of_its_own():
     numbers = [number for text in KINDS.values() for number, _ in pinned(text)]
     assert len(set(numbers)) == len(numbers)
-    unpinned = {*records.KINDS, *kinds.SHAPES} - set(numbers)
+    unpinned = {*records.KINDS, *kinds.KINDS} - set(numbers)
     assert not unpinned, f"add kind {unpinned} to KINDS in tests/formats/test_stored_numbers.py"
 
 

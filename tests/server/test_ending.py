@@ -13,10 +13,10 @@ from typer.testing import CliRunner
 from hlaska.main import build_app
 from hlaska_server.ending import replay
 from hlaska_server.ending.deeds import DEEDS, deeds, honours
+from hlaska_server.game.rows import RECORD
 from hlaska_server.hq import Hq
 from hlaska_server.playing import last_reports
 from hlaska_server.storage import backup, folder, lock
-from hlaska_server.storage.log import RECORD
 from hlaska_sim.forest.stores import FolderStore
 from support.game import at, playing
 from support.organiser import Organiser

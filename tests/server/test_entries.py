@@ -2,8 +2,8 @@
 
 import pytest
 
-from hlaska_server.entries import Refused
 from hlaska_server.game import events, view
+from hlaska_server.game.entry import Refused
 from hlaska_server.texts.problem import Problem
 from support.game import at, playing
 

@@ -14,9 +14,9 @@ from hlaska_core.records import Record
 from hlaska_server.setup.town_rules import BuildingKind, Price, TownRules, Ware
 from hlaska_server.texts import refusal_text, rule_of
 from hlaska_server.texts.problem import Problem
-from hlaska_server.towns import checks, income, kinds, market, realm
+from hlaska_server.towns import income, kinds, market, realm
 from hlaska_server.towns.income import Reward
-from hlaska_server.towns.town import KING, after
+from hlaska_server.towns.town import KING
 from support.game import at
 from support.town import ASH, BRAN, Played, two_days
 
@@ -330,9 +330,9 @@ def test_Q2_a_declined_task_is_left_for_another_group():
     reasons = []
     for nation, site, done in ((1, 3, 0), (2, 3, 1), (3, 3, 1), (3, 4, 1)):
         record = Record(kinds.HOBBITS, at("10:00"), ref(0, nation), 0, (site, done))
-        refusal = realm.judge({3}, state, record)
+        refusal = realm.check_visit({3}, state, record)
         reasons.append(refusal and refusal.reason)
-        state = realm.after(state, record)
+        state = realm.visited({3}, state, record)
     assert reasons == [None, None, "task_done", "no_such_site"]
     assert state.done(3).group == ref(0, 2)
 
@@ -354,7 +354,7 @@ def test_nonsense_in_the_tables_is_refused(bad):
 
 ANY_RECORD = st.builds(
     Record,
-    st.sampled_from([*kinds.SHAPES, 23]),
+    st.sampled_from([*kinds.KINDS, 23]),
     st.integers(at("8:00"), at("16:00", 2)),
     st.sampled_from([KING, ASH]),
     st.just(0),
@@ -367,8 +367,7 @@ ANY_RECORD = st.builds(
 def test_whatever_a_box_recorded_can_be_judged_and_counted(records):
     elves = Played()
     for record in records:
-        refusal = checks.judge(elves.charter, elves.town, record)
+        refusal, elves.town = elves.step(record)
         assert refusal is None or (refusal_text(refusal).say("cs") and str(refusal_text(refusal)))
-        elves.town = after(elves.charter, elves.town, record)
     owed = income.owed(elves.charter, elves.town, 8)
     assert all(amount > 0 for goods in owed.values() for amount in goods.values())

@@ -2,7 +2,7 @@
 
 from contextlib import closing, contextmanager
 
-from hlaska_server.entries import Refused
+from hlaska_server.game.entry import Refused
 from hlaska_server.hq import Hq
 from hlaska_server.playing import todo
 from hlaska_server.playing.task import Situation

@@ -13,7 +13,8 @@ from hlaska_core.records import Record
 from hlaska_node.screens.render import render
 from hlaska_node.storage import journal
 from hlaska_server.game import events, view
-from hlaska_server.game.game import SETUP, Game
+from hlaska_server.game.game import Game
+from hlaska_server.game.rows import RECORD, SETUP
 from hlaska_server.setup import example, patches
 from hlaska_server.storage import log
 from support import lone_box
@@ -40,7 +41,7 @@ def _fold(batch):
         box = 0x1000 | game.site_number(site)
         for seq, record in enumerate(batch, 1):
             game.take(
-                log.Row(seq, 1, log.RECORD, at("12:00"), box, seq, None, records.encode([record]))
+                log.Row(seq, 1, RECORD, at("12:00"), box, seq, None, records.encode([record]))
             )
     view.view(game, at("12:00"), {})
     events.feed(game, 50)

@@ -4,9 +4,11 @@ from hlaska_core.players import ref
 from hlaska_core.records import Record
 from hlaska_core.settings import Settings
 from hlaska_core.town import BUILDINGS, WARES
+from hlaska_server.game import actions
+from hlaska_server.game.judge import Judge
 from hlaska_server.setup.town_rules import TownRules
-from hlaska_server.towns import checks, income, kinds
-from hlaska_server.towns.town import Charter, Town, after
+from hlaska_server.towns import income, kinds
+from hlaska_server.towns.town import Charter, Town
 from support.game import at
 
 ASH, BRAN = ref(1, 1), ref(2, 1)
@@ -27,11 +29,14 @@ class Played:
         self.charter = Charter(nation, position, TownRules(**rules), settings or two_days())
         self.town = Town()
 
+    def step(self, record):
+        judge = Judge(actions.site_kind("town"), self.charter.as_at)
+        return judge.step(self.town, record, self.charter.settings)
+
     def do(self, time, kind, *args, player=0, day=1):
-        record = Record(kind, at(time, day), player, 0, args)
-        refusal = checks.judge(self.charter, self.town, record)
+        refusal, after = self.step(Record(kind, at(time, day), player, 0, args))
         if refusal is None:
-            self.town = after(self.charter, self.town, record)
+            self.town = after
         return refusal
 
     def build(self, time, building, player=ASH):

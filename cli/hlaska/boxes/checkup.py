@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 import psutil
 
-from hlaska.boxes import cards, flash, journals, rekey, tools
+from hlaska.boxes import cards, flash, journals, tools
 from hlaska.boxes.console import BoxError, Console
 from hlaska.boxes.tools import BoxStore, count
 from hlaska_core import report
@@ -82,7 +82,7 @@ def game(hq: Hq) -> Iterator[Finding]:
     boxes = hq.fleet.view(hq.now())
     if unloaded := [id for id, box in boxes.items() if not box["loaded"]]:
         yield Finding("warning", f"no box yet for {_listed(unloaded)}; {_REFLASH}")
-    if outdated := rekey.sites_with_old_keys(hq):
+    if outdated := hq.fleet.sites_with_old_keys():
         yield Finding("fault", f"keys from before the rekey at {_listed(outdated)}; {_REFLASH}")
     if boxes and not unloaded and not outdated:
         yield Finding("ok", "every village and dungeon has a box")

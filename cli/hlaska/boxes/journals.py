@@ -10,10 +10,10 @@ from hlaska_core import identity, records
 from hlaska_core.identity import Identity
 from hlaska_server import whole_file
 from hlaska_server.hq import Hq
+from hlaska_server.storage.folder import JOURNALS
 from hlaska_server.storage.log import CannotStore
 from hlaska_server.texts.problem import Problem
 
-FOLDER = "journals"
 PREFIX = "journal-"
 
 _NAME = re.compile(PREFIX + r"[0-9a-f]{8}-[0-9]{6}")
@@ -25,7 +25,7 @@ Files = dict[str, bytes]
 
 def copy_path(hq: Hq, name: str) -> Path:
     """The name comes from a box, which may have been in anyone's hands."""
-    return hq.folder / FOLDER / re.sub(r"[^A-Za-z0-9.-]", "_", name)[:100]
+    return hq.folder / JOURNALS / re.sub(r"[^A-Za-z0-9.-]", "_", name)[:100]
 
 
 def _copy_of(hq: Hq, name: str) -> bytes | None:
@@ -100,7 +100,7 @@ def take(hq: Hq, files: Files, store: BoxStore, terminal: Terminal) -> Files:
             )
         terminal.say(line)
     if unused:
-        where = hq.folder / FOLDER
+        where = hq.folder / JOURNALS
         terminal.say(f"Copied {count(len(unused), 'file')} that this game cannot use to {where}")
     return unused
 

@@ -2,9 +2,7 @@
 
 from hlaska_server.hq import Hq
 from hlaska_server.storage import old_keys
-from hlaska_server.storage.log import RECORD
 from hlaska_server.storage.old_keys import OldKey
-from hlaska_server.storage.store import REKEYED
 
 
 def rekey(hq: Hq) -> None:
@@ -15,21 +13,6 @@ def rekey(hq: Hq) -> None:
     old_keys.add(hq.folder, [OldKey(hq.keys.cards.secret.hex(), holders)])
     hq.change_setup({"players": {id: {"cards": []} for id, p in players.items() if p.cards}})
     hq.rekey()
-
-
-def sites_with_old_keys(hq: Hq) -> list[str]:
-    """Those that have a box, but none loaded since the last rekey."""
-    log = hq.store.log
-    rekeys = log.shared(REKEYED)
-    if not rekeys:
-        return []
-    since = log.rows(hq.run.id, rekeys[-1].id)
-    loaded = {row.box for row in since if row.kind == RECORD and row.seq == 1}
-    return [
-        hq.setup.site_ids[site]
-        for site, journals in sorted(hq.fleet.by_site().items())
-        if not any(journal.box in loaded for journal in journals)
-    ]
 
 
 def old_cards(hq: Hq) -> dict[str, str]:

@@ -52,10 +52,12 @@ def register(app: typer.Typer) -> None:
     ) -> None:
         """Import players or sites. Importing again updates them; nothing is doubled or removed."""
         from hlaska_server.hq import Hq
-        from hlaska_server.setup.merging import import_file
+        from hlaska_server.setup.merging import plan_file
 
         with closing(Hq(folder)) as hq:
-            plan = import_file(hq, part.value, file, kind.value if kind else None, not dry_run)
+            plan = plan_file(hq.setup, part.value, file, kind.value if kind else None)
+            if plan.patch and not dry_run:
+                hq.change_setup(plan.patch)
         for note in plan.notes:
             typer.echo(str(note), err=True)
         if as_json:

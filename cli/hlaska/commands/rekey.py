@@ -37,7 +37,7 @@ def register(app: typer.Typer) -> None:
             say("\nRadios: the gateway (stop HQ meanwhile, as it holds the port), then each relay")
             for role in ("gateway", "relay"):
                 say(f'  hlaska radio "{folder}" --role {role}')
-            sites = rekey.sites_with_old_keys(hq)
+            sites = hq.fleet.sites_with_old_keys()
             say(f"\nBoxes to flash: {len(sites)}. A box takes the old cards until it is flashed")
             for site in sites:
                 say(f'  hlaska flash "{folder}" --site {site}')

@@ -13,6 +13,7 @@ async def _serve(
     folder: Path, port: int, browser: bool, radio: str, broker: str | None, lan: bool
 ) -> None:
     from hlaska import serving
+    from hlaska.demo import routes
     from hlaska.demo.virtual_boxes import VirtualBoxes
     from hlaska_gateway.gateway import Gateway
     from hlaska_gateway.mqtt import Connection
@@ -28,7 +29,7 @@ async def _serve(
         hq = exits.enter_context(closing(Hq(folder)))
         exits.enter_context(lock.claim(folder))
         listener = exits.enter_context(listen(port, lan))
-        service = Service(hq, listener, Connection, say, broker)
+        service = Service(hq, listener, Connection, say, broker, extra=[routes.feature])
         await exits.enter_async_context(service.linked())
         if radio_port:
             gateway = Gateway(radio_port, lambda: service.broker, hq.keys.game_id, "hq", say)

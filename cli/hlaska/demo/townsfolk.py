@@ -3,14 +3,13 @@ they use everything that a town has."""
 
 import random
 from collections import Counter
-from typing import Any
 
 from hlaska_core import schedule
 from hlaska_server.hq import Hq
 from hlaska_server.setup.town_rules import ARTEFACTS, BuildingKind
 from hlaska_server.towns import checks, market
-from hlaska_server.towns.entries import forged_by
-from hlaska_server.towns.judges import charter_of, town_of
+from hlaska_server.towns.lookup import charter_of, forged_by, town_of
+from hlaska_server.towns.state import Quests, TownState
 from hlaska_server.towns.town import REPLACES, Town
 from hlaska_server.towns.view import view
 
@@ -36,7 +35,7 @@ def _next_building(town: Town, plan: tuple[BuildingKind, ...]) -> BuildingKind |
     return None
 
 
-def _merchant(hq: Hq, id: str, status: dict[str, Any], rng: random.Random) -> Choices:
+def _merchant(hq: Hq, id: str, status: TownState, rng: random.Random) -> Choices:
     charter, town = charter_of(hq.game, id), town_of(hq.game, id)
     missing = market.missing_for_growth(charter, town)
     choices = [(3, f"sell {id} {max(missing, key=missing.__getitem__)} {rng.randint(1, 2)}")]
@@ -56,7 +55,7 @@ def _merchant(hq: Hq, id: str, status: dict[str, Any], rng: random.Random) -> Ch
     return choices
 
 
-def _king(id: str, status: dict[str, Any], rng: random.Random) -> Choices:
+def _king(id: str, status: TownState, rng: random.Random) -> Choices:
     choices = [(1, f"blood {id} {rng.randint(1, 3)}")] if status["next_reading"] else []
     if status["consecrated"]:
         choices.append((12 if status["tears"] < 3 else 1, f"tears {id} {rng.randint(1, 2)}"))
@@ -80,7 +79,7 @@ def _king(id: str, status: dict[str, Any], rng: random.Random) -> Choices:
     return choices
 
 
-def _staff(hq: Hq, quests: dict[str, Any], rng: random.Random) -> Choices:
+def _staff(hq: Hq, quests: Quests, rng: random.Random) -> Choices:
     water = quests["star_water"]
     choices = [(10, "star-water 3")] if water["left"] is None or not water["left"] else []
     for site in quests["hobbit_sites"]:

@@ -2,14 +2,13 @@
 
 import random
 from collections.abc import Iterator
-from typing import Any
 
 from hlaska_server.setup.model import Setup
+from hlaska_server.state import State
+from hlaska_server.texts.times import seconds
 
 _MOST_SIEGES = 3
 _PARTY = 3  # inside one dungeon
-
-State = dict[str, Any]
 
 
 def _ideas(state: State, setup: Setup, rng: random.Random) -> Iterator[tuple[float, str]]:
@@ -22,7 +21,7 @@ def _ideas(state: State, setup: Setup, rng: random.Random) -> Iterator[tuple[flo
         if not village["nation"]:
             yield 0.2, f"found {site} {rng.choice(list(heroes))}"
         elif village["siege"]:
-            if village["siege"]["battle_at"] <= state["now"]:
+            if seconds(village["siege"]["battle_at"]) <= seconds(state["now"]):
                 yield 20, f"battle {site} {rng.choice(['captured', 'held', 'held', 'militia'])}"
         elif state["pvp"] and sieges < _MOST_SIEGES and foes:
             yield 0.1, f"siege {site} {rng.choice(foes)}"

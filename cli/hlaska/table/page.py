@@ -103,7 +103,8 @@ def table_app(folder: Path, lan: bool = False) -> FastAPI:
     _add_steps(actions, box)
     _add_armies(actions, box, library)
     nav, views = [Nav("/table", "table.title", "die")], [View("table", view, ANYONE)]
-    features = [Feature(pages, nav, views), Feature(actions), Feature(aids.router)]
+    own = Feature(pages, nav, views, templates=Path(__file__).with_name("templates"))
+    features = [own, Feature(actions), Feature(aids.router)]
     app = create_app(None, extra=features, lan=lan)
     app.add_exception_handler(Refused, _refuse_step)
     return app

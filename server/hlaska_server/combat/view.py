@@ -1,14 +1,12 @@
 """What the referee's page is told. It draws this, and knows no rule."""
 
 from functools import partial
-from typing import Any
 
 from hlaska_core import dice
+from hlaska_server import Json
 from hlaska_server.combat import blows, referee, spoils
 from hlaska_server.combat.fight import Fight, Fighter, Line
 from hlaska_server.texts import translate
-
-Json = dict[str, Any]
 
 _LINES_SHOWN = 200
 _OF_A_CALLING = {"mage": ["spell", "concentrate"], "thief": ["hide"]}

@@ -1,13 +1,11 @@
 """What each nation did in the game, and the honour that it gets for it. No child is ranked."""
 
 from collections import Counter
-from typing import Any
 
 from hlaska_core import records
 from hlaska_core.village import CAPTURED
 from hlaska_server.game.game import Game
-
-Json = dict[str, Any]
+from hlaska_server.state import State
 
 DEEDS = (
     *("villages", "founded", "captured", "defended", "gathered", "buildings", "passes"),
@@ -15,11 +13,11 @@ DEEDS = (
 )
 
 
-def deeds(game: Game, state: Json) -> dict[str, dict[str, int]]:
+def deeds(game: Game, state: State) -> dict[str, dict[str, int]]:
     """By nation, a figure for each of DEEDS, and its number of `heroes`."""
     setup = game.setup
     tally: Counter[tuple[str | None, str]] = Counter()
-    for id, story in game.stories("village").items():
+    for id, story in game.villages().items():
         tally[state["villages"][id]["nation"], "villages"] += 1
         for happening in story.counted():
             record = happening.counted
@@ -27,7 +25,7 @@ def deeds(game: Game, state: Json) -> dict[str, dict[str, int]]:
             nation = setup.nation_id(record.player)
             if record.kind == records.PAYOUT:
                 tally[nation, "gathered"] += sum(n for _, n in records.handed_over(record))
-            elif record.kind == records.BATTLE and record.args[0] != CAPTURED:
+            elif record.kind == records.BATTLE and record.arg("outcome") != CAPTURED:
                 tally[setup.nation_id(story.state(at=record.at).steward), "defended"] += 1
             elif deed := {
                 records.FOUND: "founded",
@@ -35,8 +33,8 @@ def deeds(game: Game, state: Json) -> dict[str, dict[str, int]]:
                 records.BUILD: "buildings",
             }.get(record.kind):
                 tally[nation, deed] += 1
-    for story in game.stories("dungeon").values():
-        for player, run in story.states().items():
+    for dungeon in game.dungeons().values():
+        for player, run in dungeon.states().items():
             tally[setup.nation_id(player), "passes"] += run.passes
     for nation, town in state["towns"].items():
         tally[nation, "buildings"] += len(town["buildings"])

@@ -18,10 +18,10 @@ from hlaska_core import changes, records
 from hlaska_core.records import Record
 from hlaska_server.ending import name_search
 from hlaska_server.ending.name_search import FoundFiles, Names
-from hlaska_server.game import game, view
+from hlaska_server.game import view
+from hlaska_server.game.rows import MARK, MESSAGE, RECORD, SETUP, Row
 from hlaska_server.setup import patches
 from hlaska_server.storage import lock
-from hlaska_server.storage.log import RECORD, Row
 from hlaska_server.storage.store import ERASED, GameStore
 from hlaska_server.texts import LANGUAGES, translate
 from hlaska_server.texts.problem import Problem
@@ -30,13 +30,12 @@ _GONE = "…"
 _JSON = "application/json"
 _WAIT_S = 300
 _PROSE = ("name", "name_cs", "quest", "ingredients")
-_TEXT_FROM = 3  # in a journalled message's args: after the change's number, its kind and its own
 
 
 def _journalled_message(row: Row) -> Record | None:
     record = row.record() if row.kind == RECORD else None
     is_change = record and record.kind == records.CHANGE
-    return record if record and is_change and record.args[1:2] == (changes.MESSAGE,) else None
+    return record if record and is_change and record.arg("what") == changes.MESSAGE else None
 
 
 def _new_ids(old: list[str], stem: str, taken: set[str]) -> dict[str, str]:
@@ -56,7 +55,7 @@ class _Erasure:
         children, sites, self._nations = set[str](), set[str](), set[str]()
         document: patches.Document = {}
         for row in self.rows:
-            if row.kind == game.SETUP:
+            if row.kind == SETUP:
                 patch = row.data()
                 document = patches.applied(document, patch)
                 self._nations.update(document.get("nations", {}))
@@ -86,9 +85,9 @@ class _Erasure:
                 self._stand_ins.setdefault(id, []).append((row.id, stand_ins[self._language]))
 
     def messages(self) -> set[str]:
-        sent = {row.data()["text"] for row in self.rows if row.kind == game.MESSAGE}
+        sent = {row.data()["text"] for row in self.rows if row.kind == MESSAGE}
         journalled = filter(None, map(_journalled_message, self.rows))
-        sent |= {records.unpack_text(record.args[_TEXT_FROM:]) for record in journalled}
+        sent |= {records.unpack_text(record.rest()[1:]) for record in journalled}
         return sent - {_GONE, ""}
 
     def _prose(self, part: Any) -> None:
@@ -120,17 +119,17 @@ class _Erasure:
         if row.kind == RECORD:
             if not (record := _journalled_message(row)):
                 return row
-            args = record.args[:_TEXT_FROM] + records.pack_text(_GONE)
-            record = Record(record.kind, record.at, record.player, record.staff, args)
+            change = (changes.MESSAGE, *record.rest()[:1], *records.pack_text(_GONE))
+            record = changes.record_of(change, record.arg("change_number"), record.at)
             return row._replace(body=records.encode([record]))
         data = row.data()
-        if row.kind == game.SETUP:
+        if row.kind == SETUP:
             self._setup(row, data)
-        elif row.kind == game.MESSAGE:
+        elif row.kind == MESSAGE:
             data["text"] = _GONE
         elif "reason" in data:
             data["reason"], data["by"] = "", "" if self.names.are_in(data["by"]) else data["by"]
-        if row.kind == game.MARK:
+        if row.kind == MARK:
             if data["topic"] == view.CAVER:
                 data["value"] = self._players.get(data["value"], data["value"])
             data["subject"] = self._sites.get(data["subject"], data["subject"])
@@ -169,7 +168,7 @@ def erase(store: GameStore) -> FoundFiles:
         for row in erasure.rows:
             if (cleaned := erasure.cleaned(row)) != row:
                 store.log.rewrite(cleaned)
-            if row.kind == game.SETUP:
+            if row.kind == SETUP:
                 document = patches.applied(document, cleaned.data())
         patches.validated(document)
         store.append(ERASED, {}, shared=True)

@@ -1,30 +1,26 @@
-"""The game as four tables, and those as CSV, XLSX and JSON. Whatever people typed stays text."""
+"""The game as four sheets, and those as CSV, XLSX and JSON. Whatever people typed stays text."""
 
 import csv
 import io
 import json
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from hlaska_core.records import RESOURCES
-from hlaska_server import whole_file
+from hlaska_core.records import GOODS
+from hlaska_server import Json, whole_file
 from hlaska_server.ending.deeds import DEEDS, deeds
+from hlaska_server.game.state import VillageState
+from hlaska_server.hq import Hq
 from hlaska_server.playing import history
 from hlaska_server.playing.last_reports import is_provisional
 from hlaska_server.texts import translate
 from hlaska_server.texts.problem import Problem
 
-if TYPE_CHECKING:
-    from hlaska_server.hq import Hq
-
-Json = dict[str, Any]
-
 FORMAT = 1
-_GOODS = (*RESOURCES, "mana", "xp")
 COLUMNS = {
     "events": (
-        *("at", "site", "hero", "nation", "text", "counted", "conflict", *_GOODS),
+        *("at", "site", "hero", "nation", "text", "counted", "conflict", *GOODS),
         *("staff", "notes", "kind", "id"),
     ),
     "villages": ("name", "nation", "steward", "buildings", "payouts", "id"),
@@ -41,28 +37,30 @@ class Export(NamedTuple):
     """It shares nothing with HQ, so another thread may write it out."""
 
     about: Json
-    tables: dict[str, list[Json]]
+    sheets: dict[str, list[Json]]
     language: str
 
 
-def gather(hq: "Hq", language: str) -> Export:
+def gather(hq: Hq, language: str) -> Export:
     game, setup, state = hq.game, hq.setup, hq.state()
-    nations = {id: nation.called(language) for id, nation in setup.nations.items()}
-    caver, treasure = state["caver"] or {}, state["treasure"]
+    nations: dict[str | None, str] = {
+        id: nation.called(language) for id, nation in setup.nations.items()
+    }
+    caver, treasure = state["caver"], state["treasure"]
 
     def name(player: str | None) -> str | None:
         return history.player_name(setup, player) or None
 
-    def event(line: Json) -> Json:
+    def event(line: history.Line) -> Json:
         return (
-            line
-            | {good: line["goods"].get(good) for good in _GOODS}
+            dict(line)
+            | {good: line["goods"].get(good) for good in GOODS}
             | {"site": line["site_name"], "nation": nations.get(line["nation"])}
             | {"hero": name(line["player"]), "staff": name(line["staff"])}
             | {"notes": "; ".join(line["notes"])}
         )
 
-    def village(id: str, facts: Json) -> Json:
+    def village(id: str, facts: VillageState) -> Json:
         built = [translate(language, f"map.building.{b['kind']}") for b in facts["buildings"]]
         return (
             {"id": id, "name": setup.sites[id].called(language), "buildings": ", ".join(built)}
@@ -71,11 +69,16 @@ def gather(hq: "Hq", language: str) -> Export:
         )
 
     oldest_first = reversed(list(history.newest_first(game)))
-    rows = {
+    rows: dict[str, list[Json]] = {
         "events": [event(history.line(game, each, language)) for each in oldest_first],
         "villages": [village(*each) for each in state["villages"].items()],
         "heroes": [
-            hero | {"id": id, "nation": nations[hero["nation"]], "caver": id == caver.get("player")}
+            dict(hero)
+            | {
+                "id": id,
+                "nation": nations[hero["nation"]],
+                "caver": bool(caver and id == caver["player"]),
+            }
             for id, hero in state["heroes"].items()
         ],
         "nations": [
@@ -87,11 +90,11 @@ def gather(hq: "Hq", language: str) -> Export:
     }
     about = {"format": FORMAT, "name": setup.name, "exported_at": state["now"]}
     about |= {"rehearsal": state["rehearsal"], "provisional": is_provisional(game, state)}
-    tables = {
+    sheets = {
         table: [{column: row[column] for column in columns} for row in rows[table]]
         for table, columns in COLUMNS.items()
     }
-    return Export(about, tables, language)
+    return Export(about, sheets, language)
 
 
 def _cells(export: Export, table: str) -> list[list[Any]]:
@@ -106,7 +109,7 @@ def _cells(export: Export, table: str) -> list[list[Any]]:
 
     yes, no = (translate(export.language, f"common.{word}") for word in ("yes", "no"))
     heading = [translate(export.language, f"export.column.{name}") for name in COLUMNS[table]]
-    return [heading, *([cell(*each) for each in row.items()] for row in export.tables[table])]
+    return [heading, *([cell(*each) for each in row.items()] for row in export.sheets[table])]
 
 
 def _csv(export: Export, table: str) -> bytes:
@@ -152,7 +155,7 @@ def written(export: Export, name: str) -> bytes:
     if name not in FILES:
         raise Problem("export.unknown", status=404, name=name)
     if name.endswith(".json"):
-        text = json.dumps(export.about | export.tables, ensure_ascii=False, indent=1)
+        text = json.dumps(export.about | export.sheets, ensure_ascii=False, indent=1)
         return text.encode(errors="replace")
     return _xlsx(export) if name.endswith(".xlsx") else _csv(export, name.removesuffix(".csv"))
 

@@ -12,10 +12,10 @@ from json import dumps
 from pathlib import Path
 from typing import NamedTuple
 
-from hlaska.boxes import journals
 from hlaska_core import records
 from hlaska_core.wire import put_varint
 from hlaska_server.storage import keys, lock, log, old_keys
+from hlaska_server.storage.folder import JOURNALS
 
 VIRTUAL_BOXES = "virtual-boxes"
 # HQ's own files. They hold no name, or, like the log, are cleaned and not deleted.
@@ -116,7 +116,7 @@ def find(folder: Path, names: Names, messages: Collection[str], pictures: set[st
         if is_map or (len(parts) == 1 and (path.name in _OWN or path.suffix == ".lock")):
             continue
         data = path.read_bytes() if path.stat().st_size <= _MOST_BYTES else b"\0"
-        if parts[0] in (journals.FOLDER, VIRTUAL_BOXES):
+        if parts[0] in (JOURNALS, VIRTUAL_BOXES):
             if any(each in data for each in packed) or _holds(data, names):
                 # Half of a virtual box's flash would not start.
                 named.update(_files(path.parent) if parts[0] == VIRTUAL_BOXES else [path])

@@ -6,47 +6,42 @@ from typing import Any
 from hlaska_core import records, sieges
 from hlaska_core.records import Record
 from hlaska_core.village import Village
+from hlaska_server.game import actions
 from hlaska_server.game.happening import Happening
 from hlaska_server.game.story import Story
 
-# The kind that opens an affair, and the later kinds that name the same player.
-AFFAIRS = {
-    records.SIEGE: (records.MOVE, records.CANCEL, records.BATTLE),
-    records.ENTER: (records.PASS, records.CAUGHT),
-}
 
-
-def _affair(story: Story, happening: Happening) -> list[Happening]:
+def _affair(story: Story[Any], happening: Happening) -> list[Happening]:
     """The whole siege or dungeon run that it is a part of."""
     own = happening.counted
-    for opener, later in AFFAIRS.items():
-        if not own or own.kind not in (opener, *later):
-            continue
-        parts: list[Happening] = []
-        for other in story.counted():
-            assert other.counted
-            if other.counted.player == own.player and other.counted.kind in (opener, *later):
-                if other.counted.kind == opener:
-                    if happening in parts:
-                        break
-                    parts = []
-                parts.append(other)
-        return parts
-    return [happening]
+    opener = own and (actions.of_kind(own.kind).part_of or own.kind)
+    later = [action.kind for action in actions.every() if action.part_of == opener]
+    if not own or not later:
+        return [happening]
+    parts: list[Happening] = []
+    for other in story.counted():
+        assert other.counted
+        if other.counted.player == own.player and other.counted.kind in (opener, *later):
+            if other.counted.kind == opener:
+                if happening in parts:
+                    break
+                parts = []
+            parts.append(other)
+    return parts
 
 
 def _battle_args(battle: Happening, at: int | None, outcome: int | None) -> tuple[int, ...]:
     """Still of the same siege, whose start the record counts from its own time."""
     record, village = battle.record, Village()
-    village.attacker, village.declared_at = record.player or 1, record.at - record.args[1]
-    outcome = record.args[0] if outcome is None else outcome
+    village.attacker, village.declared_at = record.player or 1, record.at - record.arg("since_s")
+    outcome = record.arg("outcome") if outcome is None else outcome
     decided = sieges.decide(battle.settings, village, at or record.at, outcome)
     assert isinstance(decided, Record)
     return decided.args
 
 
 def amendments(
-    story: Story, happening: Happening, fields: dict[str, Any], outcome: int | None
+    story: Story[Any], happening: Happening, fields: dict[str, Any], outcome: int | None
 ) -> Iterator[tuple[str, dict[str, Any]]]:
     """Each target's id with its fields; the happening itself comes first."""
     story.fold()

@@ -1,46 +1,39 @@
 """An event in plain words, for the feed and the histories."""
 
+from collections.abc import Mapping
 from typing import Any
 
+from hlaska_server.game import actions
+from hlaska_server.game.state import PublicEvent, Someone
 from hlaska_server.setup.model import Setup
 from hlaska_server.texts import catalogue, translate
-from hlaska_server.towns.words import tell_event
+from hlaska_server.texts.times import clock_time
 
 
-def hero(event: dict[str, Any], setup: Setup, language: str) -> str:
+def hero(who: Someone, setup: Setup, language: str) -> str:
     """The nickname, or for a player who is unnamed or hidden from the reader, the nation."""
-    if player := setup.players.get(event["player"]):
+    if player := setup.players.get(who["player"] or ""):
         return player.name
-    if nation := setup.nations.get(event["nation"]):
-        return translate(language, "chronicle.hero_of", nation=nation.called(language))
-    return translate(language, "chronicle.someone")
+    if nation := setup.nations.get(who["nation"] or ""):
+        return translate(language, "action.hero_of", nation=nation.called(language))
+    return translate(language, "action.someone")
 
 
-def _variant(event: dict[str, Any]) -> str:
-    match event["kind"]:
-        case "battle":
-            return f"battle.{event['outcome']}"
-        case "share":
-            return "share.owners" if event["to_owners"] else "share.steward"
-        case "owner" if not event["nation"]:
-            return "no_owner"
-        case "pass" if not event["goods"]:
-            return "pass_unpaid"
-    return str(event["kind"])
+def goods(amounts: Mapping[Any, int], language: str) -> str:
+    listed = (translate(language, f"common.amount.{name}", n=n) for name, n in amounts.items() if n)
+    return ", ".join(listed) or translate(language, "action.nothing")
 
 
-def tell(event: dict[str, Any], setup: Setup, language: str) -> str:
-    """What happened, without where or when. Czech uses the present tense, which has no gender."""
-    if event["kind"] == "town":
-        return tell_event(setup, event, language)
-    key = f"chronicle.{_variant(event)}"
-    goods = [translate(language, f"common.amount.{g}", n=n) for g, n in event["goods"].items()]
-    building = event.get("building")
-    return translate(
-        language,
-        key if key in catalogue() else "chronicle.other",
-        who=hero(event, setup, language),
-        goods=", ".join(goods) or translate(language, "chronicle.nothing"),
-        time=(event.get("battle_at") or "")[11:16],
-        building=translate(language, f"map.building.{building}") if building else "?",
-    )
+def tell(event: PublicEvent, setup: Setup, language: str) -> str:
+    """What happened, without where or when."""
+    action = actions.of_event(event)
+    if action.tell:
+        return action.tell(event, setup, language)
+    values: dict[str, object] = dict(event)
+    for field in (field for field in action.fields if field.choices):
+        choice = values[field.name]
+        values[field.name] = translate(language, f"{field.words}.{choice}") if choice else "?"
+    values["who"], values["goods"] = hero(event, setup, language), goods(event["goods"], language)
+    values["time"] = clock_time(event.get("battle_at"))
+    key = f"action.told.{action.wording(event) if action.wording else action.verb}"
+    return translate(language, key if key in catalogue() else "action.other", **values)

@@ -1,23 +1,17 @@
 """Happenings as JSON, for the feed, the histories and other tools."""
 
 import heapq
-from typing import Any
+from typing import cast
 
 from hlaska_core import records
 from hlaska_core.players import may_be_same
-from hlaska_core.village import BUILDINGS, OUTCOMES
+from hlaska_server.game import actions
 from hlaska_server.game.game import Game
 from hlaska_server.game.happening import Happening
-from hlaska_server.game.judges import ADOPTED
+from hlaska_server.game.state import Conflict, Event
 from hlaska_server.texts import LANGUAGES, refusal_text, rule_of
 
 SETTLED = "settled"  # the topic of the mark that settles a conflict, by its happening's id
-
-Event = dict[str, Any]
-
-
-def _name(names: tuple[str, ...], index: int) -> str | None:
-    return names[index] if index < len(names) else None
 
 
 def is_conflict(game: Game, happening: Happening) -> bool:
@@ -33,14 +27,13 @@ def event(game: Game, happening: Happening) -> Event:
     setup = game.setup
     game.story(happening.site).fold()
     record, note = happening.counted or happening.record, happening.note or {}
-    kind, args = record.kind, record.args
-    name = records.KINDS[kind][0] if kind in records.KINDS else "town"
+    action = actions.of_kind(record.kind)
     result: Event = {
         "id": happening.id,
         "at": setup.iso(record.at),
         "stored_at": setup.iso(happening.stored_at),
         "site": setup.site_ids[happening.site],
-        "kind": "adopted" if kind == ADOPTED else name,
+        "kind": action.verb,
         "player": setup.player_id(record.player),
         "nation": setup.nation_id(record.player),
         "staff": setup.card_id(record.staff),
@@ -58,19 +51,7 @@ def event(game: Game, happening: Happening) -> Event:
             for a in happening.amendments
         ],
     }
-    if kind in (records.SIEGE, records.MOVE):
-        result["battle_at"] = setup.iso(record.at + args[-1])
-    elif kind == records.BATTLE:
-        result["outcome"] = _name(OUTCOMES, args[0])
-    elif kind == records.BUILD:
-        result["building"] = _name(BUILDINGS, args[0])
-    elif kind == records.PAYOUT:
-        result["period"] = args[0]
-    elif kind == records.SHARE:
-        result["to_owners"] = bool(args[0])
-    elif result["kind"] == "town":
-        result["code"], result["args"] = kind, list(args)
-    return result
+    return cast(Event, {**result, **action.fields_in(record), **action.facts(record, setup)})
 
 
 def feed(game: Game, limit: int, site: int | None = None, player: int | None = None) -> list[Event]:
@@ -92,12 +73,15 @@ def feed(game: Game, limit: int, site: int | None = None, player: int | None = N
     return events
 
 
-def conflicts(game: Game) -> list[Event]:
-    found = []
-    for story in game.stories().values():
-        for happening in story.refused():
-            if (refusal := happening.refusal) and is_conflict(game, happening):
-                words = {each: refusal_text(refusal).say(each) for each in LANGUAGES}
-                why = {"why": refusal.reason, "rule": rule_of(refusal), "words": words}
-                found.append(event(game, happening) | why)
-    return found
+def conflicts(game: Game) -> list[Conflict]:
+    return [
+        {
+            **event(game, happening),
+            "why": refusal.reason,
+            "rule": rule_of(refusal),
+            "words": {language: refusal_text(refusal).say(language) for language in LANGUAGES},
+        }
+        for story in game.stories().values()
+        for happening in story.refused()
+        if (refusal := happening.refusal) and is_conflict(game, happening)
+    ]

@@ -9,25 +9,19 @@ from hlaska_core.players import nation_of
 from hlaska_core.records import Record
 from hlaska_core.settings import Settings
 from hlaska_core.site import moved
+from hlaska_core.village import Village
+from hlaska_server.game import actions
+from hlaska_server.game.actions.dungeons import Visits
 from hlaska_server.game.happening import Happening
 from hlaska_server.game.journal import JournalCopy
-from hlaska_server.game.judges import DungeonJudge, Judge, VillageJudge
+from hlaska_server.game.judge import Judge
+from hlaska_server.game.rows import AMENDMENT, CONTROLS, ENTRY, MARK, MESSAGE, RECORD, SETUP, Row
 from hlaska_server.game.story import Story
 from hlaska_server.setup import patches, timetable
 from hlaska_server.setup.model import REALM, Setup
 from hlaska_server.setup.timetable import Controls
 from hlaska_server.setup.town_rules import TownRules
-from hlaska_server.storage.log import RECORD, Row
 from hlaska_server.texts.problem import Problem
-from hlaska_server.towns.judges import judge_for
-
-# The kinds of row that a run is folded from, besides RECORD.
-SETUP = "setup"  # a patch
-CONTROLS = "controls"  # the fields of `Controls` that change
-ENTRY = "entry"  # site, record, reason, by, override
-AMENDMENT = "amendment"  # target, reason, by, and some of void, at, player, args
-MARK = "mark"  # topic, subject, value, reason, by: a person's word on something
-MESSAGE = "message"  # site, number, text
 
 
 class Mark(NamedTuple):
@@ -50,7 +44,7 @@ class Game:
         self._setup: Setup | None = None
         self._values: timetable.Values | None = None
         self._settings: dict[tuple[int, int], Settings] = {}
-        self._stories: dict[int, Story] = {}
+        self._stories: dict[int, Story[Any]] = {}
         self._entries: dict[int, Happening] = {}
         # Amendments wait here for their record, which a restored HQ may get only later.
         self._amendments: dict[str, tuple[dict[str, Any], ...]] = {}
@@ -63,9 +57,9 @@ class Game:
         return self._setup
 
     def _rejudge(self) -> None:
-        """Villages and dungeons go by the settings in each happening; towns by the set-up."""
+        """For the sites that go by the set-up, and not by the settings in each happening."""
         for site, story in self._stories.items():
-            if self.kind_of(site) in ("town", REALM):
+            if story.judge.site_kind.terms and self.kind_of(site):
                 story.rejudge(self._judge(site))
 
     def kind_of(self, site: int) -> str | None:
@@ -102,33 +96,34 @@ class Game:
         limit = self.setup.rules.sieges_per_nation
         if not limit or self.kind_of(site) != "village":
             return self.settings(site)
-        nations = [nation_of(story.state().attacker) for story in self.stories("village").values()]
+        nations = [nation_of(story.state().attacker) for story in self.villages().values()]
         full = {nation for nation in nations if nation and nations.count(nation) >= limit}
         return self.settings(site, sum(1 << nation for nation in full))
 
     def _judge(self, site: int) -> Judge:
-        kind = self.kind_of(site)
-        if kind == "village":
-            return VillageJudge()
-        if kind == "dungeon":
-            return DungeonJudge()
-        return judge_for(self.setup, self.setup.site_ids[site], self.settings(), self.past_towns)
+        kind = actions.site_kind(self.kind_of(site) or "")
+        return Judge(kind, kind.terms(self, site) if kind.terms else None)
 
-    def story(self, site: int) -> Story:
-        if self._setup is not None and site in self._stories:
-            return self._stories[site]
-        kind = self.kind_of(site)  # which also reads a changed set-up, and has towns judged anew
+    def story(self, site: int) -> Story[Any]:
+        if self._setup is None:
+            self.kind_of(site)  # which reads a changed set-up, and has towns judged anew
         if site not in self._stories:
-            self._stories[site] = Story(self._judge(site), lane_per_player=kind == "dungeon")
+            self._stories[site] = Story(self._judge(site))
         return self._stories[site]
 
-    def stories(self, *kinds: str) -> dict[str, Story]:
+    def stories(self, *kinds: str) -> dict[str, Story[Any]]:
         """By site id; of every kind if none is named."""
         return {
             id: self.story(site)
             for site, id in self.setup.site_ids.items()
             if self.kind_of(site) in (kinds or (*SITES, REALM))
         }
+
+    def villages(self) -> dict[str, Story[Village]]:
+        return self.stories("village")
+
+    def dungeons(self) -> dict[str, Story[Visits]]:
+        return self.stories("dungeon")
 
     def is_in_use(self, site: int) -> bool:
         boxed = any(journal.site == site for journal in self.journals.values())

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 
 from hlaska_core import changes, records
+from hlaska_core.changes import change_in
 from hlaska_core.identity import site_number
 from hlaska_core.ledger import Ledger
 from hlaska_core.recent import Recent
@@ -109,16 +110,16 @@ class JournalCopy:
         self.records[seq] = record
         revised: list[Happening] = []
         if record.kind == records.UNDO:
-            first = seq - record.args[0]
-            self._undone.append((range(first, min(seq, first + record.args[1])), record.at))
+            first = seq - record.arg("back")
+            self._undone.append((range(first, min(seq, first + record.arg("count"))), record.at))
             revised = self._within(self._undone[-1][0])
             for happening in revised:
                 self._note_undo(happening)
-        elif record.kind == records.CLOCK and record.args[1]:
-            reach = range(seq - record.args[1], seq)
-            self._clock_steps.append((reach, unzigzag(record.args[0])))
-            if len(record.args) == 4:
-                self._doubts.append(range(seq - record.args[2], seq - record.args[3]))
+        elif record.kind == records.CLOCK and record.arg("back"):
+            reach = range(seq - record.arg("back"), seq)
+            self._clock_steps.append((reach, unzigzag(record.arg("zigzag_offset_s"))))
+            if len(record.rest()) == 2:
+                self._doubts.append(range(*(seq - back for back in record.rest())))
                 reach = range(min(reach.start, self._doubts[-1].start), seq)
             revised = self._within(reach)
 
@@ -146,15 +147,14 @@ class JournalCopy:
 
     def _follow(self, record: Record) -> None:
         self.ledger.take(record)
-        if records.DAMAGED < record.kind < records.LOADED:
-            return
         if record.kind == records.LOADED:
             self.loaded_at = record.at
         elif record.kind == records.DAMAGED:
             self.damaged += 1
-        elif record.kind == records.BOOT and record.args:
-            self.restarts = [*self.restarts[-9:], (record.at, records.unpack_text(record.args))]
-        elif record.kind == records.CHANGE and len(record.args) > 2:
-            self.changed[subject_of(record.args[1:], self.site_kind)] = (self.have, record.args[0])
-            if record.args[1] == changes.STATE:
+        elif record.kind == records.BOOT and record.rest():
+            self.restarts = [*self.restarts[-9:], (record.at, records.unpack_text(record.rest()))]
+        elif record.kind == records.CHANGE and record.rest():
+            subject = subject_of(change_in(record), self.site_kind)
+            self.changed[subject] = (self.have, record.arg("change_number"))
+            if record.arg("what") == changes.STATE:
                 self._corrected = (self.have, self.ledger.state.ints())

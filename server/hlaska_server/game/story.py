@@ -7,15 +7,16 @@ in its own lane. Nothing is folded until somebody asks.
 
 from bisect import bisect_left
 from operator import attrgetter
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from hlaska_core import records
 from hlaska_core.records import Record
 from hlaska_core.refusals import Refusal
-from hlaska_core.settings import Settings
-from hlaska_server.game import twins
+from hlaska_server.game import actions, twins
 from hlaska_server.game.happening import Happening
-from hlaska_server.game.judges import Judge
+from hlaska_server.game.judge import Judge
+
+SiteState = TypeVar("SiteState")
 
 _ORDER = attrgetter("order")
 _RESULTS_DIFFER, _TIME_UNSURE = Refusal("results_differ"), Refusal("time_unsure")
@@ -43,15 +44,16 @@ class Lane:
         self.states: list[Any] = []  # after each of the happenings folded so far
 
 
-class Story:
-    def __init__(self, judge: Judge, lane_per_player: bool) -> None:
+class Story(Generic[SiteState]):
+    def __init__(self, judge: Judge) -> None:
         self.timeline: list[Happening] = []  # every account, counted or not
         self.entries: list[Happening] = []
         self.version = 0
-        self._judge = judge
-        self._lane_per_player = lane_per_player
+        self.judge = judge
+        self._lane_per_player = judge.site_kind.lane_per_player
+        self._start: SiteState = judge.site_kind.start
         self._lanes: dict[int, Lane] = {}
-        self._states: dict[int, Any] = {}
+        self._states: dict[int, SiteState] = {}
         self._unfolded: set[int] = set()
         self._pairing = twins.Pairing(self.timeline)
         self._refused: set[Happening] = set()
@@ -75,7 +77,7 @@ class Story:
         self._pairing.notice(happening)
 
     def rejudge(self, judge: Judge) -> None:
-        self._judge = judge
+        self.judge = judge
         self.version += 1
         for key, lane in self._lanes.items():
             lane.states.clear()
@@ -118,46 +120,40 @@ class Story:
             key = self._unfolded.pop()
             self._states[key] = self._fold_lane(self._lanes[key])
 
-    def _fold_lane(self, lane: Lane) -> Any:
-        judge, states = self._judge, lane.states
-        state = states[-1] if states else judge.start
+    def _fold_lane(self, lane: Lane) -> SiteState:
+        states = lane.states
+        state: SiteState = states[-1] if states else self._start
         for happening in lane.happenings[len(states) :]:
             record, twin = happening.counted, happening.twin
             assert record
-            happening.refusal = judge.judge(state, record, happening.settings)
-            if twin and record.kind == records.BATTLE:
-                # Held, militia and no-show all leave the owner, so only a capture can differ.
-                differ = bool(record.args[0]) != bool(twin.record.args[0])
-                happening.refusal = _RESULTS_DIFFER if differ else happening.refusal
+            happening.refusal, state = self.judge.step(state, record, happening.settings)
+            if twin and not actions.of_kind(record.kind).sameness.agree(record, twin.record):
+                happening.refusal = _RESULTS_DIFFER
             if happening.unsure:
                 happening.refusal = happening.refusal or _TIME_UNSURE
             if happening.refusal:
                 self._refused.add(happening)
             else:
                 self._refused.discard(happening)
-            state = judge.apply(state, record)
             states.append(state)
         return state
 
-    def states(self) -> dict[int, Any]:
+    def states(self) -> dict[int, SiteState]:
         """Each lane's present state."""
         self.fold()
         return self._states
 
-    def state(self, player: int = 0, at: int | None = None) -> Any:
+    def state(self, player: int = 0, at: int | None = None) -> SiteState:
         """The state now, or after all that had happened by `at`. A dungeon's is that player's."""
         self.fold()
         lane = self._lanes.get(player if self._lane_per_player else 0)
         if not lane:
-            return self._judge.start
+            return self._start
         count = len(lane.states)
         if at is not None:
             count = bisect_left(lane.happenings, (at + 1,), key=_ORDER)
-        return lane.states[count - 1] if count else self._judge.start
-
-    def judge(self, record: Record, settings: Settings) -> Refusal | None:
-        """What the rules would say to one more record."""
-        return self._judge.judge(self.state(record.player, record.at), record, settings)
+        state: SiteState = lane.states[count - 1] if count else self._start
+        return state
 
     def counted(self) -> list[Happening]:
         self.fold()

@@ -1,36 +1,24 @@
-"""Pairs HQ's entries with the boxes' records of the same happenings."""
+"""Pairs HQ's entries with the boxes' records of the same happenings (sameness.py)."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any
 
-from hlaska_core import records
-from hlaska_core.players import may_be_same, nation_of
 from hlaska_core.records import Record
-from hlaska_core.site import TWIN_S
+from hlaska_server.game import actions
 from hlaska_server.game.happening import Happening, Order
 
-_MATCHED_BY_CONTENT = (records.PAYOUT, records.BATTLE)
-_CONTENT_REACH_S = 2 * 86_400
+if TYPE_CHECKING:
+    from hlaska_server.game.story import Story
 
 
 def are_twins(one: Record, other: Record) -> bool:
-    if one.kind != other.kind:
-        return False
-    same_nation = nation_of(one.player) == nation_of(other.player)
-    if one.kind == records.PAYOUT:  # the same period, and some part in common
-        return same_nation and one.args[0] == other.args[0] and bool(one.args[1] & other.args[1])
-    if one.kind == records.BATTLE:  # of the same siege
-        return same_nation and abs((one.at - one.args[1]) - (other.at - other.args[1])) <= TWIN_S
-    if one.kind == records.BUILD and one.args[0] != other.args[0]:
-        return False
-    if (one.kind in records.TOWN_KINDS or one.kind == records.SHARE) and one.args != other.args:
-        return False
-    return abs(one.at - other.at) <= TWIN_S and may_be_same(one.player, other.player)
+    return one.kind == other.kind and actions.of_kind(one.kind).sameness.same(one, other)
 
 
 def nearby(timeline: list[Happening], kind: int, at: int) -> Iterator[Happening]:
     """The boxes' records of that kind that are near enough in time to be a twin."""
-    reach = _CONTENT_REACH_S if kind in _MATCHED_BY_CONTENT else TWIN_S
+    reach = actions.of_kind(kind).sameness.reach_s
     start = bisect_left(timeline, at - reach, key=lambda happening: happening.order[0])
     for index in range(start, len(timeline)):
         happening = timeline[index]
@@ -38,6 +26,21 @@ def nearby(timeline: list[Happening], kind: int, at: int) -> Iterator[Happening]
             return
         if happening.box and happening.record.kind == kind:
             yield happening
+
+
+def nearest(
+    story: "Story[Any]", kind: int, at: int, retell: Callable[[Record], Record | None]
+) -> Record | None:
+    """An entry as the twin of the nearest record that has none yet, if it can be one.
+
+    `retell` gives the entry's record, were it of the same happening as the given one.
+    """
+    story.fold()
+    free = (each for each in nearby(story.timeline, kind, at) if each.counted and not each.twin)
+    for happening in sorted(free, key=lambda each: (abs(each.record.at - at), each.order)):
+        if (told := retell(happening.record)) and are_twins(told, happening.record):
+            return told
+    return None
 
 
 class Pairing:

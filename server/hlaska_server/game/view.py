@@ -1,15 +1,24 @@
-"""The part of the state that follows from the log alone, whatever order it was filled in."""
-
-from typing import Any
+"""The villages' and dungeons' state. It follows from the log alone, in whatever order."""
 
 from hlaska_core import dungeon, economy, records, schedule, sieges
 from hlaska_core.records import Record
 from hlaska_core.village import BUILDINGS, Village
 from hlaska_server.game import events
+from hlaska_server.game.actions.dungeons import Visits
 from hlaska_server.game.game import Game
 from hlaska_server.game.happening import Happening
+from hlaska_server.game.state import (
+    Call,
+    Caver,
+    DungeonState,
+    FieldState,
+    Hero,
+    Inside,
+    Siege,
+    Timetable,
+    VillageState,
+)
 from hlaska_server.game.story import Story
-from hlaska_server.towns.view import view as towns_view
 
 # Topics of marks.
 TOLD = "told"  # the defenders of the siege with that id have been alerted
@@ -19,10 +28,8 @@ ANSWERED = "answered"  # the call with that id has been passed on
 
 _CALL_LASTS_S = 900
 
-Json = dict[str, Any]
 
-
-def _siege_happening(story: Story, village: Village) -> Happening | None:
+def _siege_happening(story: Story[Village], village: Village) -> Happening | None:
     for happening in reversed(story.timeline):
         record = happening.counted
         if record and record.kind == records.SIEGE and record.at == village.declared_at:
@@ -30,7 +37,7 @@ def _siege_happening(story: Story, village: Village) -> Happening | None:
     return None
 
 
-def _siege(game: Game, id: str, story: Story, now: int) -> Json | None:
+def _siege(game: Game, id: str, story: Story[Village], now: int) -> Siege | None:
     village, setup = story.state(), game.setup
     if not village.attacker:
         return None
@@ -50,7 +57,7 @@ def _siege(game: Game, id: str, story: Story, now: int) -> Json | None:
     }
 
 
-def _village(game: Game, id: str, story: Story, now: int) -> Json:
+def _village(game: Game, id: str, story: Story[Village], now: int) -> VillageState:
     setup, village = game.setup, story.state()
     settings = game.settings(setup.sites[id].number)
     due = economy.payout(settings, village, village.steward, now)
@@ -66,7 +73,7 @@ def _village(game: Game, id: str, story: Story, now: int) -> Json:
         "due": dict(records.handed_over(due)) if isinstance(due, Record) else {},
         "payouts": [
             {
-                "period": record.args[0],
+                "period": record.arg("period"),
                 "to": setup.player_id(record.player),
                 "nation": setup.nation_id(record.player),
                 "goods": dict(records.handed_over(record)),
@@ -78,10 +85,10 @@ def _village(game: Game, id: str, story: Story, now: int) -> Json:
     }
 
 
-def _dungeon(game: Game, story: Story, now: int) -> Json:
+def _dungeon(game: Game, story: Story[Visits], now: int) -> DungeonState:
     setup, runs = game.setup, story.states().values()
     inside = sorted(hero for run in runs if run.dungeon.heroes for hero in run.dungeon.inside())
-    visitors = [
+    visitors: list[Inside] = [
         {
             "player": setup.player_id(player),
             "nation": setup.nation_id(player),
@@ -98,9 +105,9 @@ def _dungeon(game: Game, story: Story, now: int) -> Json:
     }
 
 
-def _caver(game: Game, complete_through: dict[str, int]) -> Json | None:
+def _caver(game: Game, complete_through: dict[str, int]) -> Caver | None:
     """D5. It stays provisional until every dungeon's boxes have reported past that time."""
-    setup, dungeons = game.setup, game.stories("dungeon")
+    setup, dungeons = game.setup, game.dungeons()
     firsts = sorted(
         (run.first_pass_at, player, id)
         for id, story in dungeons.items()
@@ -128,35 +135,35 @@ def _caver(game: Game, complete_through: dict[str, int]) -> Json | None:
     }
 
 
-def _heroes(game: Game, caver: Json | None) -> Json:
+def _heroes(game: Game, caver: Caver | None) -> dict[str, Hero]:
     setup = game.setup
-    heroes: Json = {
+    heroes: dict[str, Hero] = {
         id: {"name": player.name, "nation": player.nation, "xp": 0, "passes": 0}
         for id, player in setup.players.items()
         if not player.staff
     }
-    for story in game.stories("dungeon").values():
+    for story in game.dungeons().values():
         for player, run in story.states().items():
             if run.passes and (hero := heroes.get(setup.player_id(player) or "")):
                 hero["xp"] += run.xp
                 hero["passes"] += run.passes
-    if caver and not caver["provisional"] and caver["player"] in heroes:
-        heroes[caver["player"]]["xp"] += setup.rules.caver_xp
+    if caver and not caver["provisional"] and (hero := heroes.get(caver["player"] or "")):
+        hero["xp"] += setup.rules.caver_xp
     return heroes
 
 
-def _calls(game: Game, now: int) -> list[Json]:
+def _calls(game: Game, now: int) -> list[Call]:
     """Children who wait at a village for its CP. Any later action there shows that one came."""
-    calls = []
-    for id, story in game.stories("village").items():
+    calls: list[Call] = []
+    for id, story in game.villages().items():
         last = story.timeline[-1] if story.timeline else None
         waiting = last and last.record.kind == records.CALL and now - last.record.at < _CALL_LASTS_S
         if last and waiting and not game.marked(ANSWERED, last.id):
-            calls.append(events.event(game, last) | {"cp": game.setup.sites[id].cp})
+            calls.append({**events.event(game, last), "cp": game.setup.sites[id].cp})
     return calls
 
 
-def timetable(game: Game, now: int) -> Json:
+def timetable(game: Game, now: int) -> Timetable:
     settings, iso = game.settings(), game.setup.iso
     period, day = schedule.period_at(settings, now), schedule.day_at(settings, now)
     ends = [schedule.period_start(settings, period + 1), schedule.day_end(settings, day)]
@@ -173,15 +180,15 @@ def timetable(game: Game, now: int) -> Json:
     }
 
 
-def view(game: Game, now: int, complete_through: dict[str, int]) -> Json:
+def view(game: Game, now: int, complete_through: dict[str, int]) -> FieldState:
     """`complete_through` says, for each site with a box, until when HQ has all its records."""
     caver = _caver(game, complete_through)
-    return timetable(game, now) | {
-        "villages": {id: _village(game, id, s, now) for id, s in game.stories("village").items()},
-        "dungeons": {id: _dungeon(game, s, now) for id, s in game.stories("dungeon").items()},
+    return {
+        **timetable(game, now),
+        "villages": {id: _village(game, id, s, now) for id, s in game.villages().items()},
+        "dungeons": {id: _dungeon(game, s, now) for id, s in game.dungeons().items()},
         "heroes": _heroes(game, caver),
         "caver": caver,
         "calls": _calls(game, now),
         "conflicts": events.conflicts(game),
-        **towns_view(game, now),
     }

@@ -2,14 +2,11 @@
 
 import asyncio
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from hlaska_server.hq import Hq
+from hlaska_server.jobs import Every
 from hlaska_server.storage import backup
 from hlaska_server.texts.problem import Problem
-
-if TYPE_CHECKING:
-    from hlaska_server.service import Service
 
 _LOOK_S = 15
 GAP_MS = 300_000
@@ -48,11 +45,11 @@ class Backups:
         try:
             await asyncio.to_thread(_back_up, hq.folder, hq.keys.game_id, Path(to).expanduser())
         except Problem as problem:
-            hq.last_backup = hq.last_backup | {"error": str(problem)}
+            hq.last_backup = {"at": hq.last_backup["at"], "error": str(problem)}
             raise
         self._saved, self._saved_ms = (to, row), now_ms
         hq.last_backup = {"at": hq.setup.iso(hq.now()), "error": None}
 
 
-def start(service: "Service") -> None:
-    service.every(_LOOK_S, Backups(service.hq).look)
+def start(hq: Hq, every: Every) -> None:
+    every(_LOOK_S, Backups(hq).look)

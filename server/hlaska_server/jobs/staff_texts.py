@@ -4,19 +4,17 @@ The job compares each village with what was last said of it, which the log remem
 restart or a backlog says nothing again, and of a backlog only where it ends is said.
 """
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from hlaska_core import records, sieges
 from hlaska_core.site import TWIN_S
-from hlaska_core.village import CAPTURED
+from hlaska_core.village import CAPTURED, Village
 from hlaska_server.game.happening import Happening
 from hlaska_server.game.story import Story
 from hlaska_server.hq import Hq
-from hlaska_server.playing.history import when
+from hlaska_server.jobs import Every
 from hlaska_server.texts import translate
-
-if TYPE_CHECKING:
-    from hlaska_server.service import Service
+from hlaska_server.texts.times import when
 
 _LOOK_S = 1
 _FRESH_S = 600  # of a result; a siege is news until its battle
@@ -26,7 +24,7 @@ _FLOOR = "said until"
 Said = dict[str, Any]  # ids of results; and of a siege that was announced, its start and battle
 
 
-def _last(story: Story, *kinds: int) -> Happening | None:
+def _last(story: Story[Village], *kinds: int) -> Happening | None:
     found = (h for h in reversed(story.timeline) if h.counted and h.counted.kind in kinds)
     return next(found, None)
 
@@ -46,7 +44,7 @@ class StaffTexts:
         if not working or self._row == hq.store.last_row:
             return
         floor = log.recall(hq.run.id, _FLOOR, 0)
-        for id, story in hq.game.stories("village").items():
+        for id, story in hq.game.villages().items():
             name = f"said {hq.game.site_number(id)}"
             before = log.recall(hq.run.id, name, {"results": [], "siege": None})
             said = dict(before)
@@ -57,7 +55,7 @@ class StaffTexts:
                 hq.say(self._text(kind, id, story))
         self._row = hq.store.last_row
 
-    def _news(self, story: Story, said: Said) -> tuple[str, int]:
+    def _news(self, story: Story[Village], said: Said) -> tuple[str, int]:
         """The kind of text that is due, if any, and when that happened. Updates `said`."""
         village, now, old = story.state(), self._hq.now(), said["siege"]
         result = _last(story, records.BATTLE)
@@ -79,7 +77,7 @@ class StaffTexts:
             return "move" if same else "siege", village.fixed_at
         said["siege"] = None
         if result and result.counted:
-            kind = "captured" if result.counted.args[0] == CAPTURED else "held"
+            kind = "captured" if result.counted.arg("outcome") == CAPTURED else "held"
             ids = [f"{each.id} {kind}" for each in (result, result.twin) if each]
             if not {*ids} & {*said["results"]}:
                 said["results"] = [*said["results"], *ids][-_IDS_KEPT:]
@@ -89,7 +87,7 @@ class StaffTexts:
                 return "", 0
         return "off" if old and now - old["battle_at"] < _FRESH_S else "", now
 
-    def _text(self, kind: str, id: str, story: Story) -> str:
+    def _text(self, kind: str, id: str, story: Story[Village]) -> str:
         setup, settings, village = self._hq.setup, self._hq.game.settings(), story.state()
 
         def nation(player: int) -> str:
@@ -111,5 +109,5 @@ class StaffTexts:
         return translate(setup.language, "staff.rehearsal", text=text) if rehearsal else text
 
 
-def start(service: "Service") -> None:
-    service.every(_LOOK_S, StaffTexts(service.hq).look)
+def start(hq: Hq, every: Every) -> None:
+    every(_LOOK_S, StaffTexts(hq).look)

@@ -2,14 +2,15 @@
 
 from dataclasses import asdict, replace
 from itertools import pairwise
-from typing import Any
 
 from hlaska_core import changes, report
 from hlaska_server.game.journal import JournalCopy
+from hlaska_server.game.rows import RECORD
 from hlaska_server.link import box_changes
 from hlaska_server.link.box_changes import Change
 from hlaska_server.link.contact import Contact
-from hlaska_server.storage.store import GameStore
+from hlaska_server.link.state import BoxState, NoBox
+from hlaska_server.storage.store import REKEYED, GameStore
 
 RETIRED = "retired"  # the kind of row
 _FUTURE_S = 120
@@ -110,6 +111,20 @@ class Fleet:
             self.save(box, replace(self.contact(box), retired=True))
             self._store.append(RETIRED, {"box": box})
 
+    def sites_with_old_keys(self) -> list[str]:
+        """Those that have a box, but none loaded since the last rekey."""
+        log = self._store.log
+        rekeys = log.shared(REKEYED)
+        if not rekeys:
+            return []
+        since = log.rows(self._store.run.id, rekeys[-1].id)
+        loaded = {row.box for row in since if row.kind == RECORD and row.seq == 1}
+        return [
+            self._store.game.setup.site_ids[site]
+            for site, journals in sorted(self.by_site().items())
+            if not any(journal.box in loaded for journal in journals)
+        ]
+
     def complete_through(self, journals: list[JournalCopy]) -> int:
         """Until when HQ has all the records of a site."""
         return min(
@@ -117,17 +132,17 @@ class Fleet:
             for journal in [journals[-1], *self.unread(journals)]
         )
 
-    def view(self, now: int) -> dict[str, dict[str, Any]]:
+    def view(self, now: int) -> dict[str, BoxState | NoBox]:
         setup, sites = self._store.game.setup, self.by_site()
         return {
             id: self._box(sites[site.number], now)
             if site.number in sites
-            else {"loaded": False, "silent": True, "heard_at": None}
+            else NoBox(loaded=False, silent=True, heard_at=None)
             for id, site in setup.sites.items()
             if site.kind in ("village", "dungeon") or site.number in sites
         }
 
-    def _box(self, journals: list[JournalCopy], now: int) -> dict[str, Any]:
+    def _box(self, journals: list[JournalCopy], now: int) -> BoxState:
         game, journal = self._store.game, journals[-1]
         iso, contact, ledger = game.setup.iso, self.contact(journal.box), journal.ledger
         lacking = self.lacking(journal, now)
@@ -161,12 +176,13 @@ class Fleet:
             "up_to_date": not lacking and not contact.astray_since,
             "changes_waiting": len(lacking),
             "held_back": len(self.held_back(journal, now)),
-            "message": message
-            and {
+            "message": {
                 "text": message[1],
                 "delivered": delivered,
                 "seen": delivered and not ledger.message,
-            },
+            }
+            if message
+            else None,
             "damaged_records": sum(old.damaged for old in journals),
             "restarts": [{"at": iso(at), "cause": cause} for at, cause in journal.restarts],
             "bad_packets": contact.bad_packets,

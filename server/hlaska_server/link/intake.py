@@ -161,7 +161,7 @@ class Intake:
         store = self._store
         with store.writing():
             loaded = journal[0] if journal and journal[0].kind == records.LOADED else None
-            run_id = loaded.args[0] if loaded else store.log.run_of(box)
+            run_id = loaded.arg("run") if loaded else store.log.run_of(box)
             if run_id != store.run.id:
                 return self._cable_other_run(run_id, box, journal)
             if store.game.kind_of(site_number(box)) not in SITES:

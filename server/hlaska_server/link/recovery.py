@@ -6,27 +6,28 @@ from hlaska_core import changes
 from hlaska_core.ledger import Ledger
 from hlaska_core.records import RESOURCES, Record
 from hlaska_core.settings import NAMES, pairs
-from hlaska_server.game import game
+from hlaska_server.game.actions.row import ADOPTED
 from hlaska_server.game.journal import JournalCopy
-from hlaska_server.game.judges import ADOPTED
+from hlaska_server.game.rows import CONTROLS, ENTRY, SETUP
 from hlaska_server.link.box_changes import Change, would_undo
 from hlaska_server.link.fleet import Fleet
 from hlaska_server.setup import patches, timetable
 from hlaska_server.setup.model import Radio, Setup
 from hlaska_server.setup.rules import Rules
 from hlaska_server.storage.store import GameStore
+from hlaska_server.texts.times import clock_time, date_of
 
 _TIMETABLE = ("days", "periods", "pvp_from", "threat")
 
 
 def _days(setup: Setup, ledger: Ledger) -> list[dict[str, Any]]:
     def clock(at: int) -> str:
-        return (setup.iso(at) or "")[11:19]
+        return clock_time(setup.iso(at), "%H:%M:%S")
 
     held = ledger.settings
     return [
         {
-            "date": (setup.iso(start) or "")[:10],
+            "date": date_of(setup.iso(start)),
             "start": clock(start),
             "end": clock(end),
             "periods": [clock(at) for at in held.periods if start <= at < end],
@@ -66,7 +67,7 @@ def _adopt_state(store: GameStore, journal: JournalCopy, change: Change, by: str
     else:
         return
     note = {"by": by, "reason": "", "override": True}
-    store.append(game.ENTRY, {"site": journal.site, "record": record.ints()} | note)
+    store.append(ENTRY, {"site": journal.site, "record": record.ints()} | note)
 
 
 def confirm(store: GameStore, fleet: Fleet, keep_boxes: bool, by: str) -> None:
@@ -94,8 +95,8 @@ def confirm(store: GameStore, fleet: Fleet, keep_boxes: bool, by: str) -> None:
                     patch.setdefault("players", {})[id] = {"generation": generation}
         if patch:
             patches.validated(patches.applied(store.game.document, patch))
-            store.append(game.SETUP, patch, shared=True)
+            store.append(SETUP, patch, shared=True)
         if controls:
             timetable.Controls.model_validate(controls)
-            store.append(game.CONTROLS, controls)
+            store.append(CONTROLS, controls)
         store.set_run(store.run._replace(restored=None))

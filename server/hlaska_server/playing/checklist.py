@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 
+from hlaska_server import Json
+from hlaska_server.link.state import BoxState, loaded
 from hlaska_server.playing.gear_tasks import clock_is_wrong, working_gateways
-from hlaska_server.playing.task import Json, Situation
+from hlaska_server.playing.task import Situation
 
 _CHARGED_PERCENT = 60
 
-_BOX_FAILS: dict[str, Callable[[Json], object]] = {
+_BOX_FAILS: dict[str, Callable[[BoxState], object]] = {
     "heard": lambda box: box["silent"],
     "charged": lambda box: box["battery"] is not None and box["battery"] < _CHARGED_PERCENT,
     "sound": lambda box: box["faults"],
@@ -19,7 +21,7 @@ _BOX_FAILS: dict[str, Callable[[Json], object]] = {
 
 def checklist(game: Situation) -> list[Json]:
     state = game.state
-    loaded = {site: box for site, box in state["boxes"].items() if box["loaded"]}
+    ready = loaded(state["boxes"])
 
     def check(name: str, done: object, **values: object) -> Json:
         text = game.t(f"fleet.check.{name}.{'done' if done else 'open'}", **values)
@@ -33,14 +35,14 @@ def checklist(game: Situation) -> list[Json]:
         check("play", state["day"] or state["resumes_at"]),
         check("gateway", working_gateways(state)),
         check("backup", game.setup.backup_folder and not state["backup"]["error"]),
-        boxes("loaded", [site for site in state["boxes"] if site not in loaded]),
+        boxes("loaded", [site for site in state["boxes"] if site not in ready]),
     ]
     if state["paused"]:
         checks[1] = check("unpaused", False)
-    heard = {site: box for site, box in loaded.items() if not box["silent"]}
-    for name, fails in _BOX_FAILS.items() if loaded else ():
-        failing = [site for site, box in loaded.items() if fails(box)]
+    heard = {site: box for site, box in ready.items() if not box["silent"]}
+    for name, fails in _BOX_FAILS.items() if ready else ():
+        failing = [site for site, box in ready.items() if fails(box)]
         # Nothing is known of a silent box, so it must not earn a tick.
-        if failing or name == "heard" or len(heard) == len(loaded):
+        if failing or name == "heard" or len(heard) == len(ready):
             checks.append(boxes(name, failing))
     return checks

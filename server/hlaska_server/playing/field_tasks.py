@@ -2,33 +2,46 @@
 
 from itertools import pairwise
 
-from hlaska_core import changes, records, schedule, sieges
+from hlaska_core import changes, schedule, sieges
 from hlaska_core.players import MAX_NATIONS
 from hlaska_core.village import OUTCOMES
-from hlaska_server.game import view
+from hlaska_server import Json
+from hlaska_server.game import actions, view
+from hlaska_server.game.actions import FIELD_SITES
 from hlaska_server.game.chronicle import hero
 from hlaska_server.game.happening import Happening
+from hlaska_server.game.state import Siege
 from hlaska_server.playing import history
-from hlaska_server.playing.task import STANDS, Json, Situation, seconds
+from hlaska_server.playing.task import STANDS, Situation, Task
+from hlaska_server.texts.times import seconds
 
 _DELAYED_S = 60
-# A battle, and the way out of a dungeon, get their name with what began them.
-_NAMED = (records.FOUND, records.PAYOUT, records.BUILD, records.SIEGE, records.ENTER, records.OWNER)
 
 
-def battles(game: Situation) -> list[Json]:
+class Battle(Siege):
+    site: str
+    defenders: str | None
+    cp: str | None
+    at: int
+
+
+def battles(game: Situation) -> list[Battle]:
     """Every siege with its village and CP, the soonest battle first."""
-    found = [
-        village["siege"]
-        | {"site": id, "defenders": village["nation"], "cp": game.setup.sites[id].cp}
-        | {"at": seconds(village["siege"]["battle_at"])}
+    found: list[Battle] = [
+        {
+            **siege,
+            "site": id,
+            "defenders": village["nation"],
+            "cp": game.setup.sites[id].cp,
+            "at": seconds(siege["battle_at"]),
+        }
         for id, village in game.state["villages"].items()
-        if village["siege"]
+        if (siege := village["siege"])
     ]
     return sorted(found, key=lambda battle: battle["at"])
 
 
-def _move(game: Situation, battle: Json, not_before: int, label: str) -> Json:
+def _move(game: Situation, battle: Battle, not_before: int, label: str) -> Json:
     """To the first time at which the village's CP is free."""
     others = [b["at"] for b in battles(game) if b["cp"] and b["cp"] == battle["cp"] and b != battle]
     at = schedule.whole_minute_from(sieges.next_free_time(game.game.settings(), not_before, others))
@@ -37,7 +50,7 @@ def _move(game: Situation, battle: Json, not_before: int, label: str) -> Json:
     )
 
 
-def _siege(game: Situation, battle: Json) -> list[Json]:
+def _siege(game: Situation, battle: Battle) -> list[Task]:
     site, id, time = battle["site"], battle["id"], game.when(battle["at"])
     sides: Json = {"attackers": game.nation(battle["nation"]), "time": time}
     sides["defenders"] = game.nation(battle["defenders"])
@@ -68,15 +81,15 @@ def _siege(game: Situation, battle: Json) -> list[Json]:
         cp = game.person(battle["cp"]) or game.t("todo.its_cp")
         tasks += game.task("overdue", "now", site, id, *results, time=time, cp=cp)
     elif not game.state["day"]:
-        cancel = game.entry("history.verb.cancel", verb="cancel", site=site)
-        move = game.entry("history.verb.move", verb="move", site=site)
+        cancel = game.entry("action.verb.cancel", verb="cancel", site=site)
+        move = game.entry("action.verb.move", verb="move", site=site)
         tasks += game.task(
             "open_siege", "soon", site, id, move, cancel, may_stand="todo.do.stands", time=time
         )
     return tasks
 
 
-def siege_tasks(game: Situation) -> list[Json]:
+def siege_tasks(game: Situation) -> list[Task]:
     """S2, S4, S9."""
     every = battles(game)
     tasks = [task for battle in every for task in _siege(game, battle)]
@@ -98,7 +111,7 @@ def siege_tasks(game: Situation) -> list[Json]:
     return tasks
 
 
-def call_tasks(game: Situation) -> list[Json]:
+def call_tasks(game: Situation) -> list[Task]:
     return [
         task
         for call in game.state["calls"]
@@ -115,7 +128,7 @@ def call_tasks(game: Situation) -> list[Json]:
     ]
 
 
-def dungeon_tasks(game: Situation) -> list[Json]:
+def dungeon_tasks(game: Situation) -> list[Task]:
     """D5, D6."""
     tasks = []
     for site, dungeon in game.state["dungeons"].items():
@@ -125,7 +138,7 @@ def dungeon_tasks(game: Situation) -> list[Json]:
             player = inside["player"] or inside["nation"]
             card = game.setup.card(player or "")
             remedies = [
-                game.entry(f"history.verb.{verb}", verb=verb, site=site, player=player)
+                game.entry(f"action.verb.{verb}", verb=verb, site=site, player=player)
                 for verb in ("pass", "caught")
             ]
             if inside["player"] and card:
@@ -170,8 +183,8 @@ def _on_blocked_cards(game: Situation) -> list[Happening]:
     return found
 
 
-def record_tasks(game: Situation) -> list[Json]:
-    def about(happening: Happening) -> tuple[Json, Json]:
+def record_tasks(game: Situation) -> list[Task]:
+    def about(happening: Happening) -> tuple[history.Line, Json]:
         line = history.line(game.game, happening, game.language)
         return line, {"what": line["text"], "time": game.when(line["at"])}
 
@@ -203,12 +216,15 @@ def record_tasks(game: Situation) -> list[Json]:
             cp=game.person(line["staff"]),
             **words,
         )
-    for site, story in game.game.stories("village", "dungeon").items():
+    for site, story in game.game.stories(*FIELD_SITES).items():
         story.fold()
         # An unnamed player's ref is only the nation's number.
         for happening in [h for h in story.timeline if h.record.player <= MAX_NATIONS]:
             record = happening.counted
-            if not record or not 0 < record.player <= MAX_NATIONS or record.kind not in _NAMED:
+            if not record or not 0 < record.player <= MAX_NATIONS:
+                continue
+            action = actions.of_kind(record.kind)
+            if action.part_of or not action.asks_for_name:  # a part is named with what began it
                 continue
             twin = happening.twin  # staff may have answered for the entry, before the box reported
             if twin and game.game.marked(STANDS, f"unnamed:{twin.site}:{twin.id}"):
@@ -226,15 +242,15 @@ def record_tasks(game: Situation) -> list[Json]:
     return tasks
 
 
-def town_tasks(game: Situation) -> list[Json]:
+def town_tasks(game: Situation) -> list[Task]:
     quests, towns = game.state["quests"], game.link("todo.do.towns", "/towns")
     tasks = []
     if quests["star_water"]["restock"]:
         tasks += game.task("restock", "soon", None, "", towns, n=quests["star_water"]["left"])
-    for id in quests["forged_twice"]:
-        name = game.t(f"towns.artefact.{id}.name")
+    for artefact in quests["forged_twice"]:
+        name = game.t(f"towns.artefact.{artefact}.name")
         tasks += game.task(
-            "forged_twice", "soon", None, id, towns, may_stand="todo.do.stands", artefact=name
+            "forged_twice", "soon", None, artefact, towns, may_stand="todo.do.stands", artefact=name
         )
     for id, town in game.state["towns"].items():
         if captive := town["captive"]:

@@ -2,24 +2,27 @@
 
 from weakref import WeakKeyDictionary
 
-from hlaska.boxes.rekey import sites_with_old_keys
+from hlaska_server import Json
 from hlaska_server.game.game import Game
+from hlaska_server.link.state import BoxState, loaded
 from hlaska_server.playing.last_reports import ends_at, reports
-from hlaska_server.playing.task import Json, Situation, Urgency, seconds
+from hlaska_server.playing.task import Situation, Task, Urgency
+from hlaska_server.state import State
+from hlaska_server.texts.times import seconds
 
 _CLOCK_AGREES_S = 120
 _OLD_KEYS: WeakKeyDictionary[Game, tuple[object, list[str]]] = WeakKeyDictionary()
 
 
-def working_gateways(state: Json) -> list[str]:
+def working_gateways(state: State) -> list[str]:
     return [name for name, each in state["gateways"].items() if each["online"] and each["radio"]]
 
 
-def clock_is_wrong(box: Json) -> bool:
+def clock_is_wrong(box: BoxState) -> bool:
     return bool(box["clock_lost"] or abs(box["clock_ahead_s"] or 0) > _CLOCK_AGREES_S)
 
 
-def _box(game: Situation, site: str, box: Json, awaited: bool) -> list[Json]:
+def _box(game: Situation, site: str, box: BoxState, awaited: bool) -> list[Task]:
     tasks = []
     if box["silent"] and awaited:
         # At night boxes are switched off to charge.
@@ -55,11 +58,11 @@ def _with_old_keys(game: Situation) -> list[str]:
     """Finding them reads the log, which is too slow to do for each record that arrives."""
     stamp = (game.hq.keys.cards.secret, len(game.game.journals))
     if _OLD_KEYS.get(game.game, (None,))[0] != stamp:
-        _OLD_KEYS[game.game] = stamp, sites_with_old_keys(game.hq)
+        _OLD_KEYS[game.game] = stamp, game.hq.fleet.sites_with_old_keys()
     return _OLD_KEYS[game.game][1]
 
 
-def box_tasks(game: Situation) -> list[Json]:
+def box_tasks(game: Situation) -> list[Task]:
     boxes, standing = game.state["boxes"], reports(game.game, game.state)
     playing, tasks = game.now < ends_at(game.game), []
     if old := _with_old_keys(game):
@@ -67,7 +70,7 @@ def box_tasks(game: Situation) -> list[Json]:
         tasks += game.task("old_keys", "now", None, "", commands, sites=game.sites(old))
     for site in standing:
         awaited = site not in old and (playing or standing[site] == "awaited")
-        tasks += _box(game, site, boxes[site], awaited)
+        tasks += _box(game, site, loaded(boxes)[site], awaited)
     if missing := [site for site, box in boxes.items() if not box["loaded"]]:
         tasks += game.task(
             "not_loaded",
@@ -82,9 +85,9 @@ def box_tasks(game: Situation) -> list[Json]:
     return tasks
 
 
-def _restore(game: Situation) -> list[Json]:
+def _restore(game: Situation) -> list[Task]:
     restored_at = game.state["restored_at"]
-    boxes = {site: box for site, box in game.state["boxes"].items() if box["loaded"]}
+    boxes = loaded(game.state["boxes"])
     behind = [
         site
         for site, box in boxes.items()
@@ -103,7 +106,7 @@ def _restore(game: Situation) -> list[Json]:
     return game.task("restore", "soon", None, "", *choices, **words)
 
 
-def laptop_tasks(game: Situation) -> list[Json]:
+def laptop_tasks(game: Situation) -> list[Task]:
     state, tasks = game.state, []
     if state["disk_error"]:
         tasks += game.task("disk_full", "now", why=state["disk_error"])

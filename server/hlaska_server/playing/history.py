@@ -3,23 +3,26 @@
 import heapq
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any
 
 from hlaska_core import records
 from hlaska_core.players import number_of
-from hlaska_server.game import events
+from hlaska_server.game import actions, events
 from hlaska_server.game.chronicle import tell
 from hlaska_server.game.game import Game
 from hlaska_server.game.happening import Happening
+from hlaska_server.game.state import Event
 from hlaska_server.setup.model import Setup
 from hlaska_server.texts import catalogue, translate
 from hlaska_server.texts.problem import Problem
-
-Json = dict[str, Any]
+from hlaska_server.texts.times import when
 
 _LATE_S = 300
-# These name the attacker, who need not have been there.
-_NO_TAP = (records.BATTLE, records.MOVE, records.CANCEL, records.UNDO)
+
+
+class Line(Event):
+    site_name: str
+    notes: list[str]
+    correctable: bool
 
 
 def site_name(setup: Setup, id: str, language: str) -> str:
@@ -31,15 +34,7 @@ def player_name(setup: Setup, id: str | None) -> str:
     return setup.players[id].name if id in setup.players else id or ""
 
 
-def when(iso: str | None, today: str | None, language: str) -> str:
-    """HH:MM, after the date if that is not today's."""
-    if not iso or iso[:10] == (today or "")[:10]:
-        return (iso or "")[11:16]
-    day = translate(language, "history.day", day=int(iso[8:10]), month=int(iso[5:7]))
-    return f"{day} {iso[11:16]}"
-
-
-def _first_account(game: Game, happening: Happening) -> events.Event:
+def _first_account(game: Game, happening: Happening) -> Event:
     first = Happening(
         happening.site, happening.box, happening.seq, happening.original, happening.settings, 0
     )
@@ -81,9 +76,10 @@ def notes(game: Game, happening: Happening, language: str) -> list[str]:
     return lines
 
 
-def line(game: Game, happening: Happening, language: str) -> Json:
+def line(game: Game, happening: Happening, language: str) -> Line:
     event = events.event(game, happening)
-    return event | {
+    return {
+        **event,
         "site_name": site_name(game.setup, event["site"], language),
         "text": tell(event, game.setup, language),
         "notes": notes(game, happening, language),
@@ -111,12 +107,16 @@ def newest_first(game: Game, site: str = "", player: str = "") -> Iterator[Happe
     return heapq.merge(*timelines, key=lambda happening: happening.order, reverse=True)
 
 
-def history(game: Game, language: str, limit: int, site: str = "", player: str = "") -> list[Json]:
+def history(game: Game, language: str, limit: int, site: str = "", player: str = "") -> list[Line]:
     return [line(game, each, language) for each in islice(newest_first(game, site, player), limit)]
 
 
 def last_tap(game: Game, player: str) -> Happening | None:
     """Where a missing child's card was last on a box, even if that action was struck out."""
     staff = game.setup.players[player].staff
-    taps = (h for h in newest_first(game, player=player) if staff or h.record.kind not in _NO_TAP)
-    return next((happening for happening in taps if happening.box), None)
+    for happening in newest_first(game, player=player):
+        # The rest of a siege names the attacker, who need not have been there.
+        tapped = staff or actions.of_kind(happening.record.kind).part_of != records.SIEGE
+        if tapped and happening.box:
+            return happening
+    return None

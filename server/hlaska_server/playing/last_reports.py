@@ -1,14 +1,12 @@
 """Which boxes have yet to report. Results are provisional until all have, or are waived."""
 
-from datetime import datetime
-from typing import Any
-
 from hlaska_core import schedule
 from hlaska_core.settings import FOREVER
 from hlaska_server.game.game import Game
 from hlaska_server.game.view import WAIVED
-
-Json = dict[str, Any]
+from hlaska_server.link.state import BoxState, loaded
+from hlaska_server.state import State
+from hlaska_server.texts.times import seconds
 
 
 def ends_at(game: Game) -> int:
@@ -17,18 +15,17 @@ def ends_at(game: Game) -> int:
     return min([end, *(start for start, until in game.controls.pauses if until == FOREVER)])
 
 
-def reports(game: Game, state: Json) -> dict[str, str]:
+def reports(game: Game, state: State) -> dict[str, str]:
     """For each site that has had a box: "reported", "waived" or "awaited"."""
     end = ends_at(game)
 
-    def standing(id: str, box: Json) -> str:
-        through = datetime.fromisoformat(box["complete_through"] or "2000-01-01T00:00Z")
-        if through.timestamp() >= end and not box["backlog"]:
+    def standing(id: str, box: BoxState) -> str:
+        if seconds(box["complete_through"]) >= end and not box["backlog"]:
             return "reported"
         return "waived" if game.marked(WAIVED, id) else "awaited"
 
-    return {id: standing(id, box) for id, box in state["boxes"].items() if box["loaded"]}
+    return {id: standing(id, box) for id, box in loaded(state["boxes"]).items()}
 
 
-def is_provisional(game: Game, state: Json) -> bool:
+def is_provisional(game: Game, state: State) -> bool:
     return "awaited" in reports(game, state).values()

@@ -1,29 +1,37 @@
 """One item of the to-do list, with its remedies, and the words that items are made of."""
 
-from datetime import datetime
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Literal
 
+from typing_extensions import TypedDict
+
+from hlaska_server import Json
+from hlaska_server.hq import Hq
 from hlaska_server.playing import history
+from hlaska_server.state import State
 from hlaska_server.texts import catalogue, translate
+from hlaska_server.texts.times import seconds, when
 
-if TYPE_CHECKING:
-    from hlaska_server.hq import Hq
-
-Json = dict[str, Any]
 Urgency = Literal["now", "soon", "later"]
 
 # Topics of marks, besides those that the state itself reads.
 STANDS = "stands"  # staff have seen the task with that id, and leave things as they are
 
 
-def seconds(iso: str | None) -> int:
-    return int(datetime.fromisoformat(iso).timestamp()) if iso else 0
+class Task(TypedDict):
+    id: str
+    kind: str
+    urgency: Urgency
+    site: str | None
+    cp: str | None
+    text: str
+    advice: str
+    remedies: list[Json]  # the buttons of HQ's own page
 
 
 class Situation:
     """The game at one moment, for one language."""
 
-    def __init__(self, hq: "Hq", state: Json, language: str) -> None:
+    def __init__(self, hq: Hq, state: State, language: str) -> None:
         self.hq, self.game, self.setup = hq, hq.game, hq.setup
         self.state, self.language = state, language
         self.now = seconds(state["now"])
@@ -45,7 +53,7 @@ class Situation:
 
     def when(self, at: int | str | None) -> str:
         iso = self.setup.iso(at) if isinstance(at, int) else at
-        return history.when(iso, self.state["now"], self.language)
+        return when(iso, self.state["now"], self.language)
 
     def task(
         self,
@@ -56,7 +64,7 @@ class Situation:
         *remedies: Json,
         may_stand: str = "",
         **values: object,
-    ) -> list[Json]:
+    ) -> list[Task]:
         """The task, unless it `may_stand` (a button's text) and staff have said that it does.
 
         Its id holds no player's id, since it goes into the log and ids can be made of names.
@@ -68,10 +76,13 @@ class Situation:
         values["site"] = self.site(site) if site else ""
         advice = f"todo.{kind}.advice"
         stand = [self.tick(may_stand, STANDS, id)] if may_stand else []
-        task = {"id": id, "kind": kind, "urgency": urgency, "site": site, "cp": place and place.cp}
         return [
-            task
-            | {
+            {
+                "id": id,
+                "kind": kind,
+                "urgency": urgency,
+                "site": site,
+                "cp": place.cp if place else None,
                 "text": self.t(f"todo.{kind}.text", **values),
                 "advice": self.t(advice, **values) if advice in catalogue() else "",
                 "remedies": [*remedies, *stand],
@@ -89,7 +100,7 @@ class Situation:
         """A button that opens the entry form, filled in."""
         return {"label": self.t(label, time=time), "entry": values}
 
-    def correction(self, how: str, line: Json) -> Json:
+    def correction(self, how: str, line: history.Line) -> Json:
         """A button that opens the correction form."""
         return {"label": self.t(f"history.form.{how}"), "correction": how, "line": line}
 

@@ -1,7 +1,7 @@
 """The one to-do list. It follows from the state, so an item goes when its cause does."""
 
 from hlaska_server.playing import field_tasks, gear_tasks
-from hlaska_server.playing.task import Json, Situation
+from hlaska_server.playing.task import Situation, Task
 
 _URGENCY = ("now", "soon", "later")
 # Within one urgency, in this order.
@@ -22,7 +22,7 @@ _ORGANISERS = (
 )
 
 
-def tasks(game: Situation) -> list[Json]:
+def tasks(game: Situation) -> list[Task]:
     found = [task for source in _SOURCES for task in source(game)]
     return sorted(found, key=lambda task: _URGENCY.index(task["urgency"]))
 

@@ -1,12 +1,9 @@
 """What the editors of the towns' and the fights' tables share."""
 
-from typing import Any
-
 from pydantic import BaseModel
 
+from hlaska_server import Json
 from hlaska_server.texts.problem import Problem
-
-Json = dict[str, Any]
 
 
 def fields(tables: type[BaseModel]) -> list[Json]:

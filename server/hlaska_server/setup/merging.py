@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from hlaska_server.hq import Hq
 from hlaska_server.setup.imports import limits
 from hlaska_server.setup.imports.players import Nations, PlayerRow, nation_spellings, read_players
 from hlaska_server.setup.imports.sites import SiteRow, read_sites
@@ -64,17 +63,14 @@ def _said(fields: Fields) -> Fields:
     return {name: value for name, value in fields.items() if value is not None}
 
 
-def import_file(hq: Hq, part: str, path: Path, kind: str | None, save: bool) -> Plan:
+def plan_file(setup: Setup, part: str, path: Path, kind: str | None) -> Plan:
     try:
         with path.open("rb") as file:
-            plan = plan_import(hq.setup, part, file.read(limits.MAP_BYTES + 1), kind)
+            return plan_import(setup, part, file.read(limits.MAP_BYTES + 1), kind)
     except OSError as error:
         raise Problem("storage.cannot_read", image=path, why=error.strerror) from None
     except Problem as bad:
         raise Problem("import.nothing_imported", name=path.name, why=str(bad)) from None
-    if save and plan.patch:
-        hq.change_setup(plan.patch)
-    return plan
 
 
 def plan_import(setup: Setup, part: str, data: bytes, kind: str | None = None) -> Plan:

@@ -16,7 +16,6 @@ from hlaska_core.settings import Settings
 from hlaska_server.setup.fight_rules import FightRules
 from hlaska_server.setup.rules import Part, Rules
 from hlaska_server.setup.town_rules import TownRules
-from hlaska_server.storage.keys import CHANNEL
 from hlaska_server.texts.problem import Problem
 
 # What one change in a bulletin has room for.
@@ -29,6 +28,7 @@ LAST_DATE = datetime.date(2099, 1, 1)
 Id = Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9_-]{0,59}$")]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80)]
 Language = Literal["cs", "en"]
+CHANNEL = "Hlaska"  # the boxes' Meshtastic channel, whose name decides the frequency
 REALM = "realm"  # the site, number 0, of entries that belong to no place
 
 
@@ -241,3 +241,9 @@ class Setup(Part):
             flags: dict[str, Any] = player.model_dump(include={"staff", "hobbit", "pvp"})
             return Card(player.number, nation, player.name, player.generation, **flags)
         return Card(0, self.nations[id].number) if id in self.nations else None
+
+    def known_card(self, id: str) -> Card:
+        card = self.card(id)
+        if not card:
+            raise Problem("entry.error.no_player", id=id)
+        return card

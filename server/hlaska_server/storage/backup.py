@@ -11,9 +11,10 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from hlaska_server.hq import Hq
+from hlaska_server.clock import HqClock
 from hlaska_server.storage import keys, lock, log
 from hlaska_server.storage.keys import Keys
+from hlaska_server.storage.store import GameStore
 from hlaska_server.texts.problem import Problem
 
 _LEFT_OUT = (
@@ -107,8 +108,9 @@ def _unpack(backup: Path, into: Path) -> None:
                 raise Problem("storage.backup.damaged", backup=backup)
     except (zipfile.BadZipFile, zlib.error, EOFError, sqlite3.Error) as error:
         raise Problem("storage.backup.unreadable", backup=backup, why=error) from None
-    with closing(Hq(into)) as hq:
-        hq.mark_restored()
+    store = GameStore(into, HqClock())
+    with closing(store.log), store.writing():
+        store.mark_restored()
 
 
 def restore(backup: Path, folder: Path) -> tuple[Path, Path | None]:

@@ -6,13 +6,15 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from hlaska_server.game.game import SETUP
+from hlaska_server.game.rows import SETUP
 from hlaska_server.setup import example, patches
 from hlaska_server.storage import keys, log, runs
 from hlaska_server.storage.keys import Keys
 from hlaska_server.storage.log import EVERY_RUN, Log
 from hlaska_server.storage.runs import Run
 from hlaska_server.texts.problem import Problem
+
+JOURNALS = "journals"  # the folder for copies of the boxes' journal files
 
 
 def create(

@@ -4,20 +4,18 @@ import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import lru_cache
 from importlib import resources
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from hlaska_core import records
 from hlaska_core.records import Record
-from hlaska_core.wire import Reader, unzigzag
+from hlaska_server.game.rows import RECORD, Row
 from hlaska_server.texts.problem import Problem
 
 FILE = "log.sqlite"
 VERSION = 1  # schema/N.sql takes a database from version N - 1 to N
 EVERY_RUN = 0
-RECORD = "record"
 _BUSY_TIMEOUT_S = 5
 
 
@@ -25,33 +23,6 @@ class CannotStore(Problem):
     """The disk did not take it. Nothing was stored, so nothing may be acknowledged."""
 
     status = 507
-
-
-@lru_cache(maxsize=4096)
-def _timeless(body: bytes) -> Record:
-    return records.decode(body)[0]
-
-
-class Row(NamedTuple):
-    id: int
-    run: int
-    kind: str
-    stored_at: int
-    box: int
-    seq: int
-    key: str | None
-    body: bytes
-
-    def data(self) -> Any:
-        return json.loads(self.body)
-
-    def record(self) -> Record:
-        """Apart from their times, most records are alike, so each likeness is decoded once."""
-        body = self.body
-        reader = Reader(body, 1)
-        at = unzigzag(reader.varint())
-        like = _timeless(body[:1] + b"\0" + reader.rest())
-        return Record(like.kind, at, like.player, like.staff, like.args)
 
 
 class Log:

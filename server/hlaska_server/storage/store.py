@@ -13,6 +13,7 @@ from pathlib import Path
 from hlaska_server.clock import HqClock
 from hlaska_server.game.game import Game
 from hlaska_server.game.happening import Happening
+from hlaska_server.game.rows import RECORD
 from hlaska_server.storage import log, runs
 from hlaska_server.storage.keys import Keys
 from hlaska_server.storage.log import EVERY_RUN, CannotStore, Log
@@ -71,7 +72,7 @@ class GameStore:
         happenings = []
         for row in rows:
             self.last_row = row.id
-            self.orders += row.kind != log.RECORD
+            self.orders += row.kind != RECORD
             if row.kind == runs.KIND:
                 if row.data()["id"] != self.run.id:
                     self.keys = Keys.read(self.folder)

@@ -1,14 +1,12 @@
-"""Whether the rules allow a record in a town: one check for each kind, in a table at the end."""
+"""Whether the rules allow a record in a town: a check for each action that can be refused."""
 
 from collections import Counter
-from collections.abc import Callable
 
 from hlaska_core import schedule
 from hlaska_core.players import nation_of
 from hlaska_core.records import Record
 from hlaska_core.refusals import Refusal
-from hlaska_core.site import outside_play
-from hlaska_server.setup.town_rules import ARTEFACTS, BuildingKind
+from hlaska_server.setup.town_rules import BuildingKind
 from hlaska_server.towns import income, kinds, market
 from hlaska_server.towns.town import REPLACES, Charter, Town, goes_in_box, produces
 
@@ -28,11 +26,11 @@ def may_build(charter: Charter, town: Town, kind: BuildingKind) -> Verdict:
     return Refusal("town_full", used=used, limit=limit) if used >= limit else None
 
 
-def _build(charter: Charter, town: Town, record: Record) -> Verdict:
+def build(charter: Charter, town: Town, record: Record) -> Verdict:
     return may_build(charter, town, kinds.building_of(record))
 
 
-def _box_sale(charter: Charter, town: Town, record: Record) -> Verdict:
+def box_sale(charter: Charter, town: Town, record: Record) -> Verdict:
     ware = kinds.ware_of(record)
     if not goes_in_box(charter, ware):
         return Refusal("never_resold")
@@ -40,8 +38,8 @@ def _box_sale(charter: Charter, town: Town, record: Record) -> Verdict:
     return Refusal("not_for_sale") if unpriced else None
 
 
-def _hand_out(charter: Charter, town: Town, record: Record) -> Verdict:
-    line, period = (kinds.LINES[record.args[0]], record.player), record.args[1]
+def hand_out(charter: Charter, town: Town, record: Record) -> Verdict:
+    line, period = (kinds.line_of(record), record.player), record.arg("period")
     if period > schedule.periods_begun(charter.settings, record.at):
         return Refusal("not_owed")
     due, goods = income.owed(charter, town, period).get(line, {}), kinds.handed_out(record)
@@ -52,30 +50,30 @@ def _hand_out(charter: Charter, town: Town, record: Record) -> Verdict:
     return Refusal("not_owed")
 
 
-def _consecrate(charter: Charter, town: Town, record: Record) -> Verdict:
+def consecrate(charter: Charter, town: Town, record: Record) -> Verdict:
     if town.consecrated:
         return Refusal("consecrated")
     return None if town.has("shrine") else Refusal("no_shrine")
 
 
-def _tears(charter: Charter, town: Town, record: Record) -> Verdict:
+def tears(charter: Charter, town: Town, record: Record) -> Verdict:
     if not town.has("shrine"):
         return Refusal("no_shrine")
     return None if town.consecrated else Refusal("not_consecrated")
 
 
-def _award(charter: Charter, town: Town, record: Record) -> Verdict:
+def award(charter: Charter, town: Town, record: Record) -> Verdict:
     left = income.xp_to_award(charter, town, schedule.periods_begun(charter.settings, record.at))
-    return Refusal("no_xp", left=left) if record.args[0] > left else None
+    return Refusal("no_xp", left=left) if record.arg("count") > left else None
 
 
-def _capture(charter: Charter, town: Town, record: Record) -> Verdict:
+def capture(charter: Charter, town: Town, record: Record) -> Verdict:
     if nation_of(record.player) == charter.position + 1:
         return Refusal("own_king")
     return Refusal("captive") if town.captive else None
 
 
-def _ransom(charter: Charter, town: Town, record: Record) -> Verdict:
+def ransom(charter: Charter, town: Town, record: Record) -> Verdict:
     return None if town.captive else Refusal("free")
 
 
@@ -83,26 +81,26 @@ def may_forge(charter: Charter, town: Town) -> bool:
     return town.has("great-forge") or not charter.rules.artefacts_need_forge
 
 
-def _forge(charter: Charter, town: Town, record: Record) -> Verdict:
-    """Other towns' artefacts are beyond one town's history: see entries.py."""
+def forge(charter: Charter, town: Town, record: Record) -> Verdict:
+    """Other towns' artefacts are beyond one town's history: see actions.py."""
     rules = charter.rules
     if not may_forge(charter, town):
         return Refusal("no_forge")
-    again = any(artefact == ARTEFACTS[record.args[0]] for artefact, _, _ in town.forged)
+    again = any(artefact == kinds.artefact_of(record) for artefact, _, _ in town.forged)
     return Refusal("forged") if again and rules.artefacts_unique else None
 
 
-def _egg(charter: Charter, town: Town, record: Record) -> Verdict:
+def egg(charter: Charter, town: Town, record: Record) -> Verdict:
     return Refusal("has_egg") if town.dragon.has_egg(charter.rules, charter.nation) else None
 
 
-def _nest(charter: Charter, town: Town, record: Record) -> Verdict:
+def nest(charter: Charter, town: Town, record: Record) -> Verdict:
     if town.dragon.nest_at or town.dragon.opened_at:
         return Refusal("has_nest")
     return None if town.dragon.has_egg(charter.rules, charter.nation) else Refusal("no_egg")
 
 
-def _hatch(charter: Charter, town: Town, record: Record) -> Verdict:
+def hatch(charter: Charter, town: Town, record: Record) -> Verdict:
     dragon, rules, settings = town.dragon, charter.rules, charter.settings
     if dragon.opened_at:
         return Refusal("opened")
@@ -113,17 +111,17 @@ def _hatch(charter: Charter, town: Town, record: Record) -> Verdict:
     return None
 
 
-def _feed(charter: Charter, town: Town, record: Record) -> Verdict:
+def feed(charter: Charter, town: Town, record: Record) -> Verdict:
     dragon, rules, settings = town.dragon, charter.rules, charter.settings
     if not dragon.opened_at:
         return Refusal("no_dragon")
     hunger = dragon.hunger(rules, settings, record.at)
     if not hunger:
         return Refusal("fed", dragon.next_meal_at(rules, settings, record.at))
-    return Refusal("too_much", hunger=hunger) if record.args[0] > hunger else None
+    return Refusal("too_much", hunger=hunger) if record.arg("count") > hunger else None
 
 
-def _reading(charter: Charter, town: Town, record: Record) -> Verdict:
+def reading(charter: Charter, town: Town, record: Record) -> Verdict:
     thresholds = charter.rules.blood_thresholds
     if town.readings >= len(thresholds):
         return Refusal("all_read")
@@ -131,45 +129,7 @@ def _reading(charter: Charter, town: Town, record: Record) -> Verdict:
     return Refusal("little_blood", blood=town.blood, needed=needed) if town.blood < needed else None
 
 
-def _lair(charter: Charter, town: Town, record: Record) -> Verdict:
+def lair(charter: Charter, town: Town, record: Record) -> Verdict:
     if town.lair_at:
         return Refusal("lair_beaten")
     return Refusal("lair_unknown") if town.readings < len(charter.rules.blood_thresholds) else None
-
-
-_CHECKS: dict[int, Callable[[Charter, Town, Record], Verdict]] = {
-    kinds.BUILD: _build,
-    kinds.BOX_SALE: _box_sale,
-    kinds.HAND_OUT: _hand_out,
-    kinds.CONSECRATE: _consecrate,
-    kinds.TEARS: _tears,
-    kinds.AWARD: _award,
-    kinds.CAPTURE: _capture,
-    kinds.RANSOM: _ransom,
-    kinds.FORGE: _forge,
-    kinds.EGG: _egg,
-    kinds.NEST: _nest,
-    kinds.HATCH: _hatch,
-    kinds.FEED: _feed,
-    kinds.READING: _reading,
-    kinds.LAIR: _lair,
-}
-# P1 stops trade at night and in a pause. HQ's own bookkeeping goes on.
-_AT_ANY_TIME = (
-    kinds.EGG,
-    kinds.BLOOD,
-    kinds.READING,
-    kinds.LAIR,
-    kinds.CAPTURE,
-    kinds.RANSOM,
-    kinds.TREASURE,
-)
-
-
-def judge(charter: Charter, town: Town, record: Record) -> Verdict:
-    if not kinds.is_readable(record) or record.kind in kinds.OF_THE_REALM:
-        return Refusal("unreadable")
-    if record.kind not in _AT_ANY_TIME and (closed := outside_play(charter.settings, record.at)):
-        return closed
-    check = _CHECKS.get(record.kind)
-    return check(charter, town, record) if check else None

@@ -58,5 +58,5 @@ class Dragon:
         if record.kind == kinds.HATCH:
             return opened
         slots = opened._slots(rules, settings, record.at)
-        served = max(self.served, slots - rules.meals_at_once) + record.args[0]
-        return replace(opened, served=min(served, slots), meals=self.meals + record.args[0])
+        served = max(self.served, slots - rules.meals_at_once) + record.arg("count")
+        return replace(opened, served=min(served, slots), meals=self.meals + record.arg("count"))

@@ -1,7 +1,8 @@
 """What the editor of the towns' tables is given, and how its changes are saved."""
 
-from typing import TYPE_CHECKING, Any, get_args
+from typing import TYPE_CHECKING, get_args
 
+from hlaska_server import Json
 from hlaska_server.setup import forms
 from hlaska_server.setup.model import Setup
 from hlaska_server.setup.town_rules import (
@@ -17,7 +18,6 @@ from hlaska_server.setup.town_rules import (
 if TYPE_CHECKING:
     from hlaska_server.hq import Hq
 
-Json = dict[str, Any]
 
 _PREFIX = "towns."  # of our placeholders in the set-up's list of confirmed ones
 

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from hlaska_core.records import Record
 from hlaska_core.refusals import Refusal
-from hlaska_server.towns import kinds
 
 
 class Visit(NamedTuple):
@@ -25,23 +24,16 @@ class Realm:
         return next((visit for visit in self.visits if visit.site == site and visit.done), None)
 
 
-def judge(sites: set[int], realm: Realm, record: Record) -> Refusal | None:
-    if not kinds.is_readable(record) or record.kind not in kinds.OF_THE_REALM:
-        return Refusal("unreadable")
-    if record.kind == kinds.HOBBITS:
-        if record.args[0] not in sites:
-            return Refusal("no_such_site")
-        if realm.done(record.args[0]):
-            return Refusal("task_done")
-    return None
+def check_visit(sites: set[int], realm: Realm, record: Record) -> Refusal | None:
+    if record.arg("site") not in sites:
+        return Refusal("no_such_site")
+    return Refusal("task_done") if realm.done(record.arg("site")) else None
 
 
-def after(realm: Realm, record: Record) -> Realm:
-    if not kinds.is_readable(record):
-        return realm
-    if record.kind == kinds.HOBBITS:
-        visit = Visit(record.args[0], record.player, bool(record.args[1]), record.at)
-        return replace(realm, visits=(*realm.visits, visit))
-    if record.kind == kinds.STAR_WATER:
-        return replace(realm, star_water=record.args[0], counted_at=record.at)
-    return realm
+def visited(sites: set[int], realm: Realm, record: Record) -> Realm:
+    visit = Visit(record.arg("site"), record.player, bool(record.arg("done")), record.at)
+    return replace(realm, visits=(*realm.visits, visit))
+
+
+def water_counted(sites: set[int], realm: Realm, record: Record) -> Realm:
+    return replace(realm, star_water=record.arg("count"), counted_at=record.at)

@@ -8,7 +8,6 @@ from hlaska_core import schedule
 from hlaska_core.records import Record
 from hlaska_core.settings import Settings
 from hlaska_server.setup.town_rules import (
-    ARTEFACTS,
     RESOURCES,
     ArtefactId,
     BuildingKind,
@@ -123,7 +122,7 @@ def _plus(stock: Mapping[Stuff, int], change: Mapping[Stuff, int]) -> dict[Stuff
     return {stuff: amount for stuff, amount in total.items() if amount}
 
 
-def _built(charter: Charter, town: Town, record: Record) -> Town:
+def built(charter: Charter, town: Town, record: Record) -> Town:
     kind = kinds.building_of(record)
     new = Building(
         kind, record.player, record.at, schedule.periods_begun(charter.settings, record.at)
@@ -142,8 +141,8 @@ def _built(charter: Charter, town: Town, record: Record) -> Town:
     return replace(town, buildings=tuple(buildings), box=box, star_water=uses)
 
 
-def _sold(charter: Charter, town: Town, record: Record) -> Town:
-    ware, count = kinds.ware_of(record), record.args[1]
+def sold(charter: Charter, town: Town, record: Record) -> Town:
+    ware, count = kinds.ware_of(record), record.arg("count")
     return replace(
         town,
         bought={**town.bought, ware: town.bought.get(ware, 0) + count},
@@ -151,48 +150,58 @@ def _sold(charter: Charter, town: Town, record: Record) -> Town:
     )
 
 
-def _handed_out(town: Town, record: Record) -> Town:
-    line, goods = kinds.LINES[record.args[0]], kinds.handed_out(record)
-    handed = Handed(line, record.player, record.args[1], goods, record.at)
+def handed_out(charter: Charter, town: Town, record: Record) -> Town:
+    line, goods = kinds.line_of(record), kinds.handed_out(record)
+    handed = Handed(line, record.player, record.arg("period"), goods, record.at)
     box = _plus(town.box, goods) if line == "box" else town.box
     return replace(town, handed=(*town.handed, handed), box=box)
 
 
-def after(charter: Charter, town: Town, record: Record) -> Town:
-    if not kinds.is_readable(record):
-        return town
-    args = record.args
-    match record.kind:
-        case kinds.BUILD:
-            return _built(charter, town, record)
-        case kinds.SELL:
-            return _sold(charter, town, record)
-        case kinds.BOX_SALE:
-            return replace(town, box=_plus(town.box, {kinds.ware_of(record): -args[1]}))
-        case kinds.HAND_OUT:
-            return _handed_out(town, record)
-        case kinds.CONSECRATE:
-            return replace(town, consecrated=True)
-        case kinds.TEARS:
-            period = schedule.periods_begun(charter.settings, record.at)
-            return replace(town, tears=(*town.tears, (period, args[0])))
-        case kinds.AWARD:
-            return replace(town, awarded_xp=town.awarded_xp + args[0])
-        case kinds.EGG | kinds.NEST | kinds.HATCH | kinds.FEED:
-            return replace(town, dragon=town.dragon.after(charter.rules, charter.settings, record))
-        case kinds.FORGE:
-            forged = (ARTEFACTS[args[0]], record.player, record.at)
-            return replace(town, forged=(*town.forged, forged))
-        case kinds.BLOOD:
-            return replace(town, blood=town.blood + args[0])
-        case kinds.READING:
-            return replace(town, readings=town.readings + 1)
-        case kinds.LAIR:
-            return replace(town, lair_at=town.lair_at or record.at)
-        case kinds.CAPTURE:
-            return replace(town, captive=Capture(record.player, args[0], record.at))
-        case kinds.RANSOM:
-            return replace(town, captive=None)
-        case kinds.TREASURE:
-            return replace(town, treasure=args[0])
-    return town
+def sold_from_box(charter: Charter, town: Town, record: Record) -> Town:
+    return replace(town, box=_plus(town.box, {kinds.ware_of(record): -record.arg("count")}))
+
+
+def consecrated(charter: Charter, town: Town, record: Record) -> Town:
+    return replace(town, consecrated=True)
+
+
+def tears_laid(charter: Charter, town: Town, record: Record) -> Town:
+    period = schedule.periods_begun(charter.settings, record.at)
+    return replace(town, tears=(*town.tears, (period, record.arg("count"))))
+
+
+def awarded(charter: Charter, town: Town, record: Record) -> Town:
+    return replace(town, awarded_xp=town.awarded_xp + record.arg("count"))
+
+
+def dragon_tended(charter: Charter, town: Town, record: Record) -> Town:
+    return replace(town, dragon=town.dragon.after(charter.rules, charter.settings, record))
+
+
+def forged(charter: Charter, town: Town, record: Record) -> Town:
+    made = (kinds.artefact_of(record), record.player, record.at)
+    return replace(town, forged=(*town.forged, made))
+
+
+def blood_brought(charter: Charter, town: Town, record: Record) -> Town:
+    return replace(town, blood=town.blood + record.arg("count"))
+
+
+def blood_read(charter: Charter, town: Town, record: Record) -> Town:
+    return replace(town, readings=town.readings + 1)
+
+
+def lair_beaten(charter: Charter, town: Town, record: Record) -> Town:
+    return replace(town, lair_at=town.lair_at or record.at)
+
+
+def king_captured(charter: Charter, town: Town, record: Record) -> Town:
+    return replace(town, captive=Capture(record.player, record.arg("count"), record.at))
+
+
+def king_freed(charter: Charter, town: Town, record: Record) -> Town:
+    return replace(town, captive=None)
+
+
+def treasure_counted(charter: Charter, town: Town, record: Record) -> Town:
+    return replace(town, treasure=record.arg("count"))

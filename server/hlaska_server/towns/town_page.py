@@ -1,25 +1,21 @@
 """All that a town's merchant and king see, in one live view."""
 
 from collections import Counter
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, get_args
+from collections.abc import Callable, Collection, Mapping
+from typing import get_args
 
 from hlaska_core import schedule
+from hlaska_server import Json
 from hlaska_server.game.game import Game
 from hlaska_server.game.happening import Happening
+from hlaska_server.game.state import Goods, VillageState
 from hlaska_server.setup.model import Setup
 from hlaska_server.setup.town_rules import ARTEFACTS, BuildingKind, Stuff
 from hlaska_server.texts import translate
 from hlaska_server.towns import checks, income, kinds, market, words
-from hlaska_server.towns.entries import forged_by
-from hlaska_server.towns.judges import charter_of, town_of
+from hlaska_server.towns.lookup import charter_of, forged_by, town_of
 from hlaska_server.towns.town import REPLACES, Charter, Town, produces
 from hlaska_server.towns.view import town_status
-
-if TYPE_CHECKING:
-    from hlaska_server.hq import Hq
-
-Json = dict[str, Any]
 
 _LOG_ROWS = 40
 _FIGURES = {
@@ -50,16 +46,16 @@ class TownPage:
     """`sees` says whether the reader may know the children of a nation by name."""
 
     def __init__(
-        self, hq: "Hq", nation: str, language: str, sees: Callable[[str | None], bool]
+        self, game: Game, now: int, nation: str, language: str, sees: Callable[[str | None], bool]
     ) -> None:
-        self._game: Game = hq.game
-        self._setup = hq.setup
-        self._now = hq.now()
+        self._game = game
+        self._setup = game.setup
+        self._now = now
         self._nation = nation
         self._language = language
         self._sees = sees
-        self._charter: Charter = charter_of(hq.game, nation)
-        self._town: Town = town_of(hq.game, nation)
+        self._charter: Charter = charter_of(game, nation)
+        self._town: Town = town_of(game, nation)
 
     def _named(self, player: int) -> bool:
         return self._sees(self._setup.nation_id(player))
@@ -121,7 +117,7 @@ class TownPage:
             "id": happening.id,
             "at": self._setup.iso(record.at),
             "text": words.tell(self._setup, record, self._language, self._named(record.player)),
-            "action": kinds.SHAPES[record.kind][0],
+            "action": kinds.KINDS[record.kind][0],
             "by_box": bool(happening.box),
             "undone": not happening.counted,
         }
@@ -132,7 +128,7 @@ class TownPage:
         shown = [
             happening
             for happening in story.timeline
-            if happening.record.kind in kinds.SHAPES
+            if happening.record.kind in kinds.KINDS
             and happening.record.kind != kinds.TREASURE  # a secret until the ceremony
             and (happening.box or not happening.twin)
         ]
@@ -142,7 +138,7 @@ class TownPage:
             "older_entries": max(0, len(shown) - _LOG_ROWS),
         }
 
-    def _payout(self, village: str, due: Json) -> Json:
+    def _payout(self, village: str, due: Goods) -> Json:
         """V4: it lapses with this period, unless the oldest payout is carried over that."""
         settings = self._charter.settings
         period = schedule.periods_begun(settings, self._now)
@@ -157,24 +153,25 @@ class TownPage:
         end = min(schedule.period_start(settings, period + 1) or day_end, day_end)
         return {"uncollected": uncollected, "lapses_at": self._setup.iso(end if lapses else 0)}
 
-    def _villages(self, state: Json) -> Json:
-        ours, sieges = [], []
-        for id, village in state["villages"].items():
+    def villages(self, villages: Mapping[str, VillageState], silent: Collection[str]) -> Json:
+        ours: list[Json] = []
+        sieges: list[Json] = []
+        for id, village in villages.items():
             name, siege = self._setup.sites[id].called(self._language), village["siege"]
             if siege and self._nation in (village["nation"], siege["nation"]):
-                shown = {key: siege[key] for key in ("id", "battle_at", "overdue")}
+                shown: Json = {key: siege[key] for key in ("id", "battle_at", "overdue")}
                 sieges.append(shown | {"village": id, "name": name, "attackers": siege["nation"]})
             if village["nation"] == self._nation:
-                silent = bool(state["boxes"].get(id, {}).get("silent"))
-                ours.append({"name": name, "silent": silent} | self._payout(id, village["due"]))
+                ours.append(
+                    {"name": name, "silent": id in silent} | self._payout(id, village["due"])
+                )
         ours.sort(key=lambda village: not village["uncollected"])
         return {"villages": ours, "sieges": sorted(sieges, key=lambda siege: siege["battle_at"])}
 
-    def view(self, state: Json | None = None) -> Json:
-        """With the game's state, it also has the nation's villages and sieges."""
+    def view(self) -> Json:
         setup, charter, town, now = self._setup, self._charter, self._town, self._now
         rules = charter.rules
-        status = town_status(setup, charter, town, now)
+        status: Json = dict(town_status(setup, charter, town, now))
         for shown, building in zip(status["buildings"], town.buildings, strict=True):
             named = self._named(building.owner)
             shown["owner_name"] = words.who(setup, building.owner, self._language, named)
@@ -201,5 +198,4 @@ class TownPage:
             "may_forge": checks.may_forge(charter, town),
             "figures": rules.model_dump(include=_FIGURES),
             **self._log(),
-            **(self._villages(state) if state else {}),
         }

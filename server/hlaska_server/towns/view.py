@@ -1,41 +1,43 @@
 """The towns' part of the game's state: `towns`, `quests` and `treasure`."""
 
 from collections import Counter
-from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
 
 from hlaska_core import schedule
+from hlaska_server.game.game import Game
+from hlaska_server.setup.model import Setup
 from hlaska_server.towns import income, market
-from hlaska_server.towns.judges import charter_of, town_of
+from hlaska_server.towns.lookup import charter_of, town_of
 from hlaska_server.towns.realm import Realm
+from hlaska_server.towns.state import (
+    DragonStage,
+    DragonState,
+    PeriodIncome,
+    Quests,
+    StarWater,
+    TownsState,
+    TownState,
+)
 from hlaska_server.towns.town import Charter, Town
 
-if TYPE_CHECKING:
-    from hlaska_server.game.game import Game
-    from hlaska_server.setup.model import Setup
 
-Json = dict[str, Any]
-
-# What anyone who walks into a town can see. The rest is its own nation's business.
-PUBLIC = ("limit", "slots_used", "consecrated", "tears", "artefacts")
-
-
-def _period(charter: Charter, town: Town, period: int) -> Json:
+def _period(charter: Charter, town: Town, period: int) -> PeriodIncome:
     """For 0, before the game, all is nothing."""
     king = income.kings_due(charter, town, period) if period else income.Reward()
+    shrine = income.shrine_reward(charter, town, period)
     pay = income.manufactory_pay(charter, town, period)
     return {
         "period": period or None,
         "taxes": king.groschen,
         "xp": king.xp,
-        "shrine": asdict(income.shrine_reward(charter, town, period)),
+        "shrine": {"xp": shrine.xp, "groschen": shrine.groschen},
         "manufactory_groschen": sum(groschen for _, groschen in pay),
     }
 
 
-def _dragon(setup: "Setup", charter: Charter, town: Town, now: int) -> Json:
+def _dragon(setup: Setup, charter: Charter, town: Town, now: int) -> DragonState:
     dragon, rules = town.dragon, (charter.rules, charter.settings)
     hunger = dragon.hunger(*rules, now)
+    stage: DragonStage
     if dragon.opened_at:
         stage = "hibernating" if dragon.hibernates(*rules, now) else "hungry" if hunger else "fed"
     elif dragon.nest_at:
@@ -53,7 +55,7 @@ def _dragon(setup: "Setup", charter: Charter, town: Town, now: int) -> Json:
     }
 
 
-def town_status(setup: "Setup", charter: Charter, town: Town, now: int) -> Json:
+def town_status(setup: Setup, charter: Charter, town: Town, now: int) -> TownState:
     period = schedule.periods_begun(charter.settings, now)
     has_next = schedule.period_start(charter.settings, period + 1)
     captive = town.captive
@@ -85,11 +87,13 @@ def town_status(setup: "Setup", charter: Charter, town: Town, now: int) -> Json:
         "readings": town.readings,
         "next_reading": next(iter(charter.rules.blood_thresholds[town.readings :]), None),
         "lair_at": setup.iso(town.lair_at),
-        "captive": captive and {"by": setup.nation_id(captive.captor), "ransom": captive.ransom},
+        "captive": {"by": setup.nation_id(captive.captor), "ransom": captive.ransom}
+        if captive
+        else None,
     }
 
 
-def _star_water(game: "Game", realm: Realm, towns: dict[str, Town]) -> Json:
+def _star_water(game: Game, realm: Realm, towns: dict[str, Town]) -> StarWater:
     """Q4: the last count, less what towns have built with since. Players may carry more."""
     rules = game.setup.towns
     used = sum(n for town in towns.values() for at, n in town.star_water if at > realm.counted_at)
@@ -102,7 +106,7 @@ def _star_water(game: "Game", realm: Realm, towns: dict[str, Town]) -> Json:
     }
 
 
-def _quests(game: "Game", towns: dict[str, Town]) -> Json:
+def _quests(game: Game, towns: dict[str, Town]) -> Quests:
     setup, rules = game.setup, game.setup.towns
     realm: Realm = game.story(0).state()
     forged = Counter(artefact for town in towns.values() for artefact, _, _ in town.forged)
@@ -117,7 +121,9 @@ def _quests(game: "Game", towns: dict[str, Town]) -> Json:
             {
                 "number": site.number,
                 "name": site.name,
-                "done_by": (done := realm.done(site.number)) and setup.nation_id(done.group),
+                "done_by": setup.nation_id(done.group)
+                if (done := realm.done(site.number))
+                else None,
                 "declined_by": [
                     setup.nation_id(visit.group)
                     for visit in realm.visits
@@ -138,7 +144,7 @@ def winners(amounts: dict[str, int | None]) -> list[str]:
     return [nation for nation, amount in amounts.items() if amount == max(entered)]
 
 
-def view(game: "Game", now: int) -> Json:
+def view(game: Game, now: int) -> TownsState:
     towns = {nation: town_of(game, nation) for nation in game.setup.nations}
     amounts = {nation: town.treasure for nation, town in towns.items()}
     return {

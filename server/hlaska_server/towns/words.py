@@ -1,26 +1,15 @@
 """A town's records in plain language, for its log, the feed and the histories."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from hlaska_core import schedule
 from hlaska_core.players import number_of
 from hlaska_core.records import Record
 from hlaska_core.refusals import Refusal
 from hlaska_core.settings import Settings
+from hlaska_server.game.chronicle import goods
+from hlaska_server.game.state import PublicEvent
 from hlaska_server.setup.model import Setup
-from hlaska_server.setup.town_rules import ARTEFACTS, Stuff
-from hlaska_server.texts import catalogue, refusal_text, translate
+from hlaska_server.texts import refusal_text, translate
 from hlaska_server.towns import kinds
-
-
-def goods(basket: Mapping[Stuff, int], language: str) -> str:
-    def amount(stuff: str, count: int) -> str:
-        key = f"towns.amount.{stuff}"
-        return translate(language, key if key in catalogue() else f"common.amount.{stuff}", n=count)
-
-    listed = ", ".join(amount(stuff, count) for stuff, count in basket.items() if count)
-    return listed or translate(language, "towns.nothing")
 
 
 def nation_name(setup: Setup, player: int, language: str) -> str:
@@ -47,32 +36,32 @@ def payee(setup: Setup, line: str, player: int, language: str, named: bool = Tru
 def tell(setup: Setup, record: Record, language: str, named: bool = True) -> str:
     if not kinds.is_readable(record):
         return translate(language, "towns.entry.unreadable")
-    name, args = kinds.SHAPES[record.kind][0], record.args
+    name, *args = kinds.KINDS[record.kind]
     values: dict[str, object] = {"nation": nation_name(setup, record.player, language)}
     if record.kind == kinds.BUILD:
         values["building"] = translate(language, f"towns.building.{kinds.building_of(record)}")
         values["who"] = who(setup, record.player, language, named)
     elif record.kind in (kinds.SELL, kinds.BOX_SALE):
-        values["goods"] = goods({kinds.ware_of(record): args[1]}, language)
+        values["goods"] = goods({kinds.ware_of(record): record.arg("count")}, language)
     elif record.kind == kinds.HAND_OUT:
-        values["who"] = payee(setup, kinds.LINES[args[0]], record.player, language, named)
+        values["who"] = payee(setup, kinds.line_of(record), record.player, language, named)
         values["goods"] = goods(kinds.handed_out(record), language)
     elif record.kind == kinds.FORGE:
-        values["artefact"] = translate(language, f"towns.artefact.{ARTEFACTS[args[0]]}.name")
+        values["artefact"] = translate(language, f"towns.artefact.{kinds.artefact_of(record)}.name")
     elif record.kind == kinds.HOBBITS:
-        name += "-done" if args[1] else "-declined"
+        name += "-done" if record.arg("done") else "-declined"
         names = {site.number: site.name for site in setup.towns.hobbit_sites}
-        values["site"] = names.get(args[0], f"#{args[0]}")
+        values["site"] = names.get(record.arg("site"), f"#{record.arg('site')}")
     elif args:
-        values["n"] = args[0]
+        values["n"] = record.arg("count")
     return translate(language, f"towns.entry.{name}", **values)
 
 
-def tell_event(setup: Setup, event: Mapping[str, Any], language: str, named: bool = True) -> str:
+def tell_event(event: PublicEvent, setup: Setup, language: str) -> str:
     """The same for an event of the feed whose kind is "town"."""
     card = setup.card(event["player"] or "") or setup.card(event["nation"] or "")
     record = Record(event["code"], 0, card.player if card else 0, 0, tuple(event["args"]))
-    return tell(setup, record, language, named)
+    return tell(setup, record, language)
 
 
 def refusal(settings: Settings, refused: Refusal, language: str) -> str:

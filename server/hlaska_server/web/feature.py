@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from fastapi import APIRouter
 
@@ -47,3 +48,9 @@ class Feature:
     views: Sequence[View] = ()
     map_scripts: Sequence[tuple[str, tuple[Role, ...]]] = ()
     needs_hq: bool = True
+    templates: Path | None = None  # for a feature that lives outside the server
+
+
+def answers(shape: object, status: int = 200) -> dict[str, Any]:
+    """For a route's decorator: puts the type into /openapi.json, without checking each answer."""
+    return {"response_model": None, "responses": {status: {"model": shape}}}

@@ -1,12 +1,23 @@
 """The state joined with the set-up, in one language: all that the map draws."""
 
-from datetime import datetime
+from typing import cast
 
+from hlaska_server import Json
+from hlaska_server.game.state import (
+    DungeonState,
+    PublicDungeon,
+    PublicSiege,
+    PublicVillage,
+    Someone,
+    Timetable,
+    VillageState,
+)
 from hlaska_server.setup.model import Setup, Site
+from hlaska_server.state import PublicState, State
+from hlaska_server.texts.times import seconds
 from hlaska_server.web.access import Role, Visitor
-from hlaska_server.web.privacy import Json, state_for
+from hlaska_server.web.privacy import only
 
-_TIMETABLE = ("now", "day", "period", "period_ends", "paused", "resumes_at", "pvp", "threat")
 ALERTED = (Role.CP, Role.KING)
 
 
@@ -14,23 +25,25 @@ def _name(setup: Setup, id: str | None) -> str | None:
     return setup.players[id].name if id in setup.players else None
 
 
-def _hero(setup: Setup, facts: Json) -> Json:
+def _hero(setup: Setup, facts: Someone) -> Json:
     return {"nation": facts["nation"], "name": _name(setup, facts["player"])}
 
 
-def _siege(state: Json, setup: Setup, siege: Json, alerts: bool) -> Json:
-    left = datetime.fromisoformat(siege["battle_at"]) - datetime.fromisoformat(state["now"])
+def _siege(state: Timetable, setup: Setup, siege: PublicSiege, alerts: bool) -> Json:
+    left_s = seconds(siege["battle_at"]) - seconds(state["now"])
     return {
         "id": siege["id"],
         "nation": siege["nation"],
         "name": _name(setup, siege["attacker"]),
         "battle_at": siege["battle_at"],
-        "frozen_s": left.total_seconds() if state["paused"] else None,
+        "frozen_s": left_s if state["paused"] else None,
         "alert": alerts and siege["told"] is False,
     }
 
 
-def _village(state: Json, setup: Setup, site: Site, village: Json, alerts: bool) -> Json:
+def _village(
+    state: Timetable, setup: Setup, site: Site, village: VillageState | PublicVillage, alerts: bool
+) -> Json:
     collected = any(payout["period"] == state["period"] for payout in village["payouts"])
     return {
         "nation": village["nation"],
@@ -44,28 +57,30 @@ def _village(state: Json, setup: Setup, site: Site, village: Json, alerts: bool)
     }
 
 
-def _dungeon(setup: Setup, dungeon: Json) -> Json:
+def _dungeon(setup: Setup, dungeon: DungeonState | PublicDungeon) -> Json:
     inside = [
-        _hero(setup, each) | {"overdue": each.get("overdue", False)} for each in dungeon["visitors"]
+        _hero(setup, each) | {"overdue": bool(each.get("overdue"))} for each in dungeon["visitors"]
     ]
     return {"inside": inside, "passes": dungeon["passes"], "caught": dungeon["caught"]}
 
 
-def _gateway_trouble(gateways: Json | None) -> str | None:
-    if gateways is None:
+def _gateway_trouble(state: State | PublicState) -> str | None:
+    if "gateways" not in state:
         return None
+    gateways = cast(State, state)["gateways"]
     online = [gateway for gateway in gateways.values() if gateway["online"]]
     if any(gateway["radio"] for gateway in online):
         return None
     return "no_radio" if online else "none"
 
 
-def overview(state: Json, setup: Setup, visitor: Visitor, language: str, speed: float = 0) -> Json:
-    """`state` is HQ's whole state; what the visitor may not know is left out here.
+def overview(
+    state: State | PublicState, setup: Setup, visitor: Visitor, language: str, speed: float = 0
+) -> Json:
+    """`state` is what the visitor may know.
 
     `speed` is how fast the page runs the clock on: 0 for a moment of a replay.
     """
-    state = state_for(state, setup, visitor)
     alerts = visitor.may(ALERTED)
     sites = []
     for id, site in setup.sites.items():
@@ -77,11 +92,12 @@ def overview(state: Json, setup: Setup, visitor: Visitor, language: str, speed: 
             facts |= _dungeon(setup, state["dungeons"][id])
         elif site.kind == "town":
             facts["nation"] = id
-        if box := state.get("boxes", {}).get(id):
+        if box := state["boxes"].get(id):
             facts["box"] = {name: box.get(name) for name in ("silent", "heard_at", "battery")}
         sites.append(facts)
     caver, picture = state["caver"], setup.map
-    return {name: state[name] for name in (*_TIMETABLE, "threat_phase")} | {
+    return {
+        **only(Timetable, state),
         "speed": speed,
         "alerts": alerts,
         "picture": picture
@@ -93,6 +109,6 @@ def overview(state: Json, setup: Setup, visitor: Visitor, language: str, speed: 
         },
         "sites": sites,
         "caver": caver and _hero(setup, caver) | {"provisional": caver["provisional"]},
-        "gateway": _gateway_trouble(state.get("gateways")),
+        "gateway": _gateway_trouble(state),
         "refused": state.get("refused"),
     }

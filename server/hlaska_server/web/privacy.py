@@ -1,30 +1,38 @@
 """What a king, a merchant or the public board may know.
 
-Each function copies what is allowed, so a field that is added to the state later stays private.
-A player's id is made from the nickname, so it is hidden wherever the nickname is.
+Each function copies only the fields that the `Public` types name, so a field that is added to the
+state later stays private. A player's id is made from the nickname, so it is hidden with it.
 """
 
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeVar, cast
 
+from hlaska_server.game import actions
+from hlaska_server.game.state import (
+    DungeonState,
+    Event,
+    PublicCaver,
+    PublicDungeon,
+    PublicEvent,
+    PublicSiege,
+    PublicVillage,
+    Someone,
+    Timetable,
+    VillageState,
+)
+from hlaska_server.link.state import PublicBox
 from hlaska_server.setup.model import Setup
-from hlaska_server.towns.view import PUBLIC
+from hlaska_server.state import PublicState, State
+from hlaska_server.towns.state import PublicTown
 from hlaska_server.web.access import Visitor
 
-Json = dict[str, Any]
-
-_TIMETABLE = (
-    *("now", "day", "period", "period_ends", "paused", "resumes_at"),
-    *("pvp", "threat", "threat_phase", "rehearsal"),
-)
-_PUBLIC_KINDS = ("found", "owner", "siege", "move", "cancel", "battle", "build", "pass")
-_EVENT = (
-    *("id", "at", "site", "kind", "nation", "goods", "counted"),
-    *("battle_at", "outcome", "building", "period", "to_owners"),
-)
+Shape = TypeVar("Shape")
 
 
-def _only(facts: Json, *names: str) -> Json:
-    return {name: facts[name] for name in names if name in facts}
+def only(shape: type[Shape], facts: Mapping[str, object], **changed: Any) -> Shape:
+    """The fields that the type names, with some of them changed."""
+    kept = {name: facts[name] for name in shape.__annotations__ if name in facts}
+    return cast(Shape, kept | changed)
 
 
 class _Filter:
@@ -36,11 +44,15 @@ class _Filter:
         player = self._players.get(id or "")
         return id if player and player.nation and self._sees(player.nation) else None
 
-    def hero(self, facts: Json, *names: str) -> Json:
-        return _only(facts, "nation", *names) | {"player": self.player(facts["player"])}
+    def named(self, shape: type[Shape], who: Someone, **changed: Any) -> Shape:
+        return only(shape, who, player=self.player(who["player"]), **changed)
 
-    def village(self, village: Json) -> Json:
+    def village(self, village: VillageState) -> PublicVillage:
         own, siege = self._sees(village["nation"]), village["siege"]
+        shown = None
+        if siege:
+            told = siege["told"] if own else None
+            shown = only(PublicSiege, siege, attacker=self.player(siege["attacker"]), told=told)
         return {
             "nation": village["nation"],
             "steward": self.player(village["steward"]),
@@ -48,46 +60,47 @@ class _Filter:
                 {"kind": each["kind"], "owner": self.player(each["owner"])}
                 for each in village["buildings"]
             ],
-            "siege": siege
-            and _only(siege, "id", "nation", "declared_at", "battle_at", "overdue")
-            | {"attacker": self.player(siege["attacker"]), "told": siege["told"] if own else None},
+            "siege": shown,
             "due": village["due"] if own else {},
             "payouts": [each for each in village["payouts"] if self._sees(each["nation"])],
         }
 
-    def dungeon(self, dungeon: Json) -> Json:
-        visitors = [self.hero(each) for each in dungeon["visitors"]]
+    def dungeon(self, dungeon: DungeonState) -> PublicDungeon:
+        visitors = [self.named(Someone, each) for each in dungeon["visitors"]]
         inside = [each["player"] or each["nation"] for each in visitors]
-        return _only(dungeon, "passes", "caught") | {"visitors": visitors, "inside": inside}
+        return only(PublicDungeon, dungeon, visitors=visitors, inside=inside)
 
 
-def state_for(state: Json, setup: Setup, visitor: Visitor) -> Json:
+def state_for(state: State, setup: Setup, visitor: Visitor) -> State | PublicState:
     if visitor.is_staff:
         return state
     allowed = _Filter(setup, visitor)
-    return _only(state, *_TIMETABLE) | {
+    public: PublicState = {
+        **only(Timetable, state),
+        "rehearsal": state["rehearsal"],
         "villages": {id: allowed.village(each) for id, each in state["villages"].items()},
         "dungeons": {id: allowed.dungeon(each) for id, each in state["dungeons"].items()},
         "heroes": {id: hero for id, hero in state["heroes"].items() if allowed.player(id)},
-        "caver": state["caver"] and allowed.hero(state["caver"], "site", "at", "provisional"),
+        "caver": allowed.named(PublicCaver, state["caver"]) if state["caver"] else None,
         "towns": {
-            id: town if visitor.sees(id) else _only(town, *PUBLIC)
+            id: town if visitor.sees(id) else only(PublicTown, town)
             for id, town in state["towns"].items()
         },
-        "boxes": {
-            id: _only(box, "silent", "heard_at") for id, box in state.get("boxes", {}).items()
-        },
+        "boxes": {id: only(PublicBox, box) for id, box in state["boxes"].items()},
     }
+    return public
 
 
-def events_for(events: list[Json], setup: Setup, visitor: Visitor) -> list[Json]:
-    """Reasons stay with the staff, as they may name anyone; so do towns' entries (the treasure)."""
+def events_for(events: list[Event], setup: Setup, visitor: Visitor) -> Sequence[PublicEvent]:
+    """Reasons stay with the staff, as they may name anyone."""
     if visitor.is_staff:
         return events
-    allowed = _Filter(setup, visitor)
-    return [
-        allowed.hero(event, *_EVENT)
-        for event in events
-        if event["counted"] and event["kind"] != "town"
-        if (event["kind"] in _PUBLIC_KINDS or visitor.sees(event["nation"]))
-    ]
+    allowed, shown = _Filter(setup, visitor), []
+    for event in events:
+        action = actions.of_event(event)
+        own = action.seen_by == "nation" and visitor.sees(event["nation"])
+        if event["counted"] and (own or action.seen_by == "everyone"):
+            said = {field.name for field in action.fields if field.input != "player"}
+            fields = {name: value for name, value in event.items() if name in said}
+            shown.append(allowed.named(PublicEvent, event, **fields))
+    return shown

@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from hlaska_server.state import State
 from hlaska_server.texts import LANGUAGES, translate
 from hlaska_server.web.access import Role, Visitor
 from hlaska_server.web.demo import Demo
@@ -22,13 +24,16 @@ if TYPE_CHECKING:
 INVITE_COOKIE = "hlaska_invite"
 LANGUAGE_COOKIE = "hlaska_language"
 
-_TEMPLATES = Environment(
-    loader=FileSystemLoader(Path(__file__).parent / "templates"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
+
+@cache
+def _templates(*folders: Path) -> Environment:
+    return Environment(
+        loader=FileSystemLoader([Path(__file__).parent / "templates", *folders]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
 
 
 @dataclass
@@ -71,7 +76,7 @@ class RequestContext:
     def nav(self) -> list[Nav]:
         return [link for link, roles in self.web.nav if self.visitor.role in roles]
 
-    def live_state(self) -> dict[str, Any]:
+    def live_state(self) -> State:
         """For views: HQ's whole state, made once per change for all of them."""
         return self.web.live.shared("state", self.hq.state)
 
@@ -83,7 +88,8 @@ class RequestContext:
         return translate(self.language, key, **values)
 
     def page(self, template: str, /, status: int = 200, **values: object) -> HTMLResponse:
-        html = _TEMPLATES.get_template(template).render(context=self, t=self.t, **values)
+        folders = (each.templates for each in self.web.features if each.templates)
+        html = _templates(*folders).get_template(template).render(context=self, t=self.t, **values)
         response = HTMLResponse(html, status)
         if self.chose_language:  # The page's scripts and its stream must follow it.
             response.set_cookie(LANGUAGE_COOKIE, self.language, max_age=365 * 24 * 3600)

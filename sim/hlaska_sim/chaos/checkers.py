@@ -9,8 +9,9 @@ from hlaska_core.settings import NAMES
 from hlaska_node.link import link
 from hlaska_server.game import view
 from hlaska_server.game.game import Game
-from hlaska_server.storage import log, runs
-from hlaska_server.storage.log import Row
+from hlaska_server.game.rows import RECORD, Row
+from hlaska_server.storage import runs
+from hlaska_server.towns.view import view as towns_view
 from hlaska_sim.plays.stage import Stage
 
 _CLOCK_SLACK_S = 30
@@ -72,6 +73,10 @@ def duty_cycles_are_kept(stage: Stage) -> list[str]:
     ]
 
 
+def _state(game: Game, now: int) -> dict[str, Any]:
+    return {**view.view(game, now, {}), **towns_view(game, now)}
+
+
 def _folded(rows: list[Row], now: int) -> dict[str, Any]:
     game = Game()
     for index, row in enumerate(rows):
@@ -79,19 +84,17 @@ def _folded(rows: list[Row], now: int) -> dict[str, Any]:
         if index % 50 == 49:  # so that later rows meet a fold that is already under way
             for story in game.stories().values():
                 story.fold()
-    return view.view(game, now, {})
+    return _state(game, now)
 
 
 def order_of_arrival_does_not_matter(stage: Stage, rng: random.Random) -> list[str]:
     """The boxes' records go anywhere among the other rows, which keep their order."""
     hq = stage.forest.hq
     first, *rows = (row for row in hq.store.log.rows(hq.run.id) if row.kind != runs.KIND)
-    live, failures = view.view(hq.game, hq.now(), {}), []
+    live, failures = _state(hq.game, hq.now()), []
     for _ in range(_SHUFFLES):
-        others = iter([row for row in rows if row.kind != log.RECORD])
-        mixed = [
-            row if row.kind == log.RECORD else next(others) for row in rng.sample(rows, len(rows))
-        ]
+        others = iter([row for row in rows if row.kind != RECORD])
+        mixed = [row if row.kind == RECORD else next(others) for row in rng.sample(rows, len(rows))]
         state = _folded([first, *mixed], hq.now())
         failures += [
             f"{key} depends on the order of arrival" for key in live if state[key] != live[key]

@@ -9,10 +9,10 @@ then it may count or not.
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from hlaska_core import records
 from hlaska_core.records import Record
+from hlaska_server.state import State
 from hlaska_sim.plays.stage import Stage
 
 _SURE_CALL_S = 540  # a call this soon after the deed must be taken for that deed
@@ -78,12 +78,12 @@ class Tally:
         deed.nation = self._stage.forest.hq.setup.nation_id(record.player)
         if abs(record.at - deed.at) > _CLOCK_SLACK_S:
             self._untimely.add(deed.site)
-        if record.kind == records.PAYOUT and record.args[1] & 1:
-            deed.own_yield_of = record.args[0]
+        if record.kind == records.PAYOUT and record.arg("parts") & 1:
+            deed.own_yield_of = record.arg("period")
         elif record.kind == records.UNDO:
-            first = deed.seq - record.args[0]
+            first = deed.seq - record.arg("back")
             for other in self._deeds:
-                if other.box == deed.box and first <= other.seq < first + record.args[1]:
+                if other.box == deed.box and first <= other.seq < first + record.arg("count"):
                     other.undone = True
 
     def clock_wrong(self, site: str) -> None:
@@ -131,7 +131,7 @@ class Tally:
         starts = [start for day in setup.days for start in setup.period_starts(day)]
         return not any(one - _CLOCK_SLACK_S <= at <= other + _CLOCK_SLACK_S for at in starts)
 
-    def _wrong_totals(self, state: dict[str, Any]) -> Iterator[str]:
+    def _wrong_totals(self, state: State) -> Iterator[str]:
         """Each kind of action and good at each site, and the XP of all heroes."""
         least, most, counted = Counter[str](), Counter[str](), Counter[str]()
         for deed in self._deeds:

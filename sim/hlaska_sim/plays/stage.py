@@ -13,8 +13,9 @@ from typing import Any
 from hlaska_core import records
 from hlaska_core.identity import site_number
 from hlaska_core.records import Record
+from hlaska_server.game.rows import RECORD
 from hlaska_server.setup import example, patches
-from hlaska_server.storage import folder, log
+from hlaska_server.storage import folder
 from hlaska_server.texts.problem import Problem
 from hlaska_sim.forest.camp import Camp, Laptop
 from hlaska_sim.forest.forest import Forest
@@ -77,7 +78,7 @@ class Stage:
         stored = Counter(
             (site_number(row.box), record)
             for row in hq.store.log.rows(hq.run.id)
-            if row.kind == log.RECORD and _counts(record := row.record())
+            if row.kind == RECORD and _counts(record := row.record())
         )
         return {
             "confirmed": confirmed.total(),

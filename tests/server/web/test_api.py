@@ -93,7 +93,7 @@ def test_the_feed_has_words_of_its_own_for_every_action(served):
         feed = served.client().get(f"/api/feed?lang={language}").json()
         texts = {event["kind"]: event["text"] for event in feed}
         assert len(set(texts.values())) == 12
-        assert translate(language, "chronicle.other") not in texts.values()
+        assert translate(language, "action.other") not in texts.values()
 
 
 def test_p1_a_pause_stops_the_maps_countdown(served):

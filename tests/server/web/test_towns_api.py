@@ -9,8 +9,7 @@ from hlaska.demo import townsfolk
 from hlaska_server.hq import Hq
 from hlaska_server.setup.town_rules import TownRules
 from hlaska_server.texts import catalogue
-from hlaska_server.towns import entries
-from hlaska_server.towns.entries import Entry
+from hlaska_server.towns.requests import TownRequest, entry_of
 from hlaska_server.towns.view import winners
 from hlaska_sim.plays import steps
 from support.game import at
@@ -53,7 +52,10 @@ def test_T1_a_refusal_names_the_rule_and_only_an_organiser_overrides_it(served):
         "rule": "T1",
     }
     assert build(merchant, "mine", override="please").status_code == 403
-    assert build(hq, "mine", override=" ").json()["detail"] == "An override needs a reason."
+    assert (
+        build(hq, "mine", override=" ").json()["detail"]
+        == "a correction or an override needs a reason"
+    )
     assert build(hq, "mine", override="A royal favour").status_code == 201
     state = hq.get("/api/state").json()
     assert (state["towns"]["elves"]["slots_used"], state["conflicts"]) == (10, [])
@@ -63,7 +65,13 @@ def test_a_retry_counts_once_even_after_a_restart(served, tmp_path):
     merchant = served.client("merchant", "elves")
     ids = {enter(merchant, key="one", phone="a", **TOY).json()["id"] for _ in range(2)}
     restarted = Hq(tmp_path, lambda: at("10:00") * 1000)
-    ids.add(entries.enter(restarted, "elves", Entry(phone="b", **TOY), key="one").id)
+    ids.add(
+        restarted.submit(
+            "elves",
+            entry_of(restarted.game, "elves", TownRequest(phone="b", **TOY), restarted.now(), ""),
+            "one",
+        ).id
+    )
     restarted.close()
     assert len(ids) == 1
     assert desk(merchant)["town"]["bought"] == {"toys": 1}
@@ -129,7 +137,7 @@ def test_bad_entries_say_what_is_wrong_and_store_nothing(served):
         ("elves", TOY | {"day": 1, "time": "08:00"}, "Not play time. Come back at 09:00."),
         ("elves", TOY | {"pressed": -5}, "before the game"),
         ("elves", {"action": "build", "building": "infirmary"}, "belongs in a village"),
-        ("elves", {"action": "build", "building": "farm", "player": "staff-1"}, "no player"),
+        ("elves", {"action": "build", "building": "farm", "player": "staff-1"}, "needs a player"),
         ("realm", {"action": "hobbits", "site": 77, "nation": "elves"}, "no such hobbit site"),
     ]:
         answer = enter(hq, town, **fields)

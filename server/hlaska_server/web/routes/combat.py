@@ -3,12 +3,13 @@
 import json
 import secrets
 from datetime import datetime
-from typing import Annotated, Any, get_args
+from typing import Annotated, get_args
 
 from fastapi import APIRouter, Body, Query, Response
 from fastapi.responses import JSONResponse
 
 from hlaska_core import schedule
+from hlaska_server import Json
 from hlaska_server.combat import referee, spoils, threat, view
 from hlaska_server.combat.sheet import Calling, Sheet, Slot, Terms
 from hlaska_server.setup import forms
@@ -16,7 +17,6 @@ from hlaska_server.setup.fight_rules import Category, EncounterCard, FightRules
 from hlaska_server.setup.town_rules import ARTEFACTS
 from hlaska_server.web import Context, Feature, Nav, RequestContext, Role, View, allow
 
-Json = dict[str, Any]
 Count = Annotated[int, Query(ge=0, le=9999)]
 
 _REFEREES = (Role.CP, Role.KING)

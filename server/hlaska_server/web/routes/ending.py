@@ -8,13 +8,15 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Body, Query, Request, Response
 
+from hlaska_server import Json
 from hlaska_server.ending import export, replay
 from hlaska_server.ending.deeds import deeds, honours
+from hlaska_server.link.state import loaded
 from hlaska_server.playing import last_reports
-from hlaska_server.playing.history import player_name, site_name, when
+from hlaska_server.playing.history import player_name, site_name
+from hlaska_server.texts.times import when
 from hlaska_server.web import Context, Feature, Nav, RequestContext, View, allow
 from hlaska_server.web.overview import overview
-from hlaska_server.web.privacy import Json
 
 _MEDIA_TYPES = {
     ".csv": "text/csv; charset=utf-8",
@@ -35,7 +37,9 @@ def _reports(context: RequestContext, _: str) -> Json:
             {
                 "site": id,
                 "name": site_name(hq.setup, id, language),
-                "through": when(state["boxes"][id]["complete_through"], state["now"], language),
+                "through": when(
+                    loaded(state["boxes"])[id]["complete_through"], state["now"], language
+                ),
                 "standing": standing,
             }
             for id, standing in last_reports.reports(hq.game, state).items()
@@ -100,7 +104,7 @@ async def ceremony_page(context: Context) -> Response:
         honours=honours(figures),
         provisional=last_reports.is_provisional(hq.game, state),
         caver=caver
-        and caver
+        and dict(caver)
         | {
             "name": player_name(hq.setup, caver["player"]),
             "site": site_name(hq.setup, caver["site"], context.language),

@@ -9,31 +9,34 @@ from fastapi import APIRouter, Body, Response
 
 from hlaska_core.changes import MAX_MESSAGE_LETTERS
 from hlaska_core.duty import Duty
+from hlaska_server import Json
 from hlaska_server.link.box_changes import MESSAGE_LASTS_S
+from hlaska_server.link.state import BoxState, Message, NoBox
 from hlaska_server.playing.checklist import checklist
 from hlaska_server.playing.gear_tasks import clock_is_wrong
 from hlaska_server.playing.task import Situation
 from hlaska_server.texts.problem import Problem
 from hlaska_server.web import Context, Feature, Nav, RequestContext, Role, View, allow
-from hlaska_server.web.privacy import Json
 
 router = APIRouter(include_in_schema=False)
 
 
-def _receipt(game: Situation, site: str, message: Json) -> str:
+def _receipt(game: Situation, site: str, message: Message) -> str:
     if message["delivered"]:
         return "seen" if message["seen"] else "delivered"
     sent_at = game.game.messages[game.game.site_number(site)][2]
     return "sent" if game.now - sent_at < MESSAGE_LASTS_S else "expired"
 
 
-def _box(game: Situation, site: str, box: Json) -> Json:
-    box = box | {"site": site, "name": game.site(site), "relay": game.setup.sites[site].relay}
-    if box["loaded"]:
-        box["clock_wrong"] = clock_is_wrong(box)
-        box["restarts"] = [each | {"time": game.when(each["at"])} for each in box["restarts"][-1:]]
-        box["receipt"] = box["message"] and _receipt(game, site, box["message"])
-    return box
+def _box(game: Situation, site: str, box: BoxState | NoBox) -> Json:
+    shown = {**box, "site": site, "name": game.site(site), "relay": game.setup.sites[site].relay}
+    if not box["loaded"]:
+        return shown
+    return shown | {
+        "clock_wrong": clock_is_wrong(box),
+        "restarts": [{**each, "time": game.when(each["at"])} for each in box["restarts"][-1:]],
+        "receipt": box["message"] and _receipt(game, site, box["message"]),
+    }
 
 
 def _fleet(context: RequestContext, _: str) -> Json:

@@ -8,12 +8,16 @@ from fastapi import APIRouter, Response
 from pydantic import BaseModel, ConfigDict, Field
 
 from hlaska_core.players import nation_of, number_of
+from hlaska_server import Json
 from hlaska_server.game.chronicle import tell
+from hlaska_server.game.state import Event
+from hlaska_server.link.state import loaded
 from hlaska_server.playing import history
 from hlaska_server.playing.repeated_forms import key_for
+from hlaska_server.texts.times import clock_time, date_of, when
 from hlaska_server.web import Context, Feature, Nav, RequestContext, Role, View, allow
-from hlaska_server.web.privacy import Json
-from hlaska_server.web.routes.game import Entry, enter
+from hlaska_server.web.entry_request import EntryRequest, enter_from, form_for
+from hlaska_server.web.feature import answers
 
 PAGE_LINES = 100
 _MOST_PAGES = 100
@@ -25,13 +29,13 @@ def _last_tap(context: RequestContext, player: str) -> Json:
     hq, language, state = context.hq, context.language, context.live_state()
     behind = [
         history.site_name(hq.setup, id, language)
-        for id, box in state["boxes"].items()
-        if box["loaded"] and (box["silent"] or box["backlog"] or box["unread_boxes"])
+        for id, box in loaded(state["boxes"]).items()
+        if box["silent"] or box["backlog"] or box["unread_boxes"]
     ]
     hint: Json = {"behind": behind, "site": None}
     if tap := history.last_tap(hq.game, player):
         hint["site"] = history.site_name(hq.setup, hq.setup.site_ids[tap.site], language)
-        hint["time"] = history.when(hq.setup.iso(tap.record.at), state["now"], language)
+        hint["time"] = when(hq.setup.iso(tap.record.at), state["now"], language)
         hint["age_s"] = max(0, hq.now() - tap.record.at) // 60 * 60
     return hint
 
@@ -48,10 +52,9 @@ def _history(context: RequestContext, query: str) -> Json:
     today = hq.setup.iso(hq.now()) or ""
     return {
         "seen": hq.store.last_row,
-        "today": today[:10],
+        "today": date_of(today),
         "lines": [
-            line | {"time": history.when(line["at"], today, context.language)}
-            for line in lines[:limit]
+            {**line, "time": when(line["at"], today, context.language)} for line in lines[:limit]
         ],
         "more": len(lines) > limit,
         "last_tap": _last_tap(context, player) if player else None,
@@ -74,11 +77,15 @@ async def history_page(context: Context, site: str = "", player: str = "") -> Re
         site and history.site_name(setup, site, context.language),
     ]
     return context.page(
-        "play/history.html", site=site, player=player, name=", ".join(filter(None, names))
+        "play/history.html",
+        form=form_for(context.visitor),
+        site=site,
+        player=player,
+        name=", ".join(filter(None, names)),
     )
 
 
-class EntryForm(Entry):
+class EntryForm(EntryRequest):
     seen: int = Field(ge=0)
 
 
@@ -87,12 +94,12 @@ async def entry_form(context: Context, form: EntryForm) -> Json:
     """As /api/entries, with an answer in words."""
     hq, language = context.hq, context.language
     key, repeated = key_for(hq.store, form.model_dump(exclude={"seen", "reason"}), form.seen)
-    event = await enter(replace(context, key=key), Entry(**form.model_dump(exclude={"seen"})))
+    event = enter_from(replace(context, key=key), form)
     twin = hq.game.happening(event["twin"] or "")
     kind = "repeated" if repeated else "twin" if twin else "entered"
     kind = "struck" if twin and not twin.counted else kind
     what = f"{history.site_name(hq.setup, form.site, language)}: {tell(event, hq.setup, language)}"
-    text = context.t(f"history.answer.{kind}", what=what, time=event["stored_at"][11:16])
+    text = context.t(f"history.answer.{kind}", what=what, time=clock_time(event["stored_at"]))
     return {"seen": hq.store.last_row, "text": text, "new": kind == "entered"}
 
 
@@ -120,8 +127,8 @@ def _only_names(context: RequestContext, correction: Correction) -> bool:
     return nation_of(player) == card.nation and number_of(player) in (0, card.number)
 
 
-@router.post("/api/corrections")
-async def correct(context: Context, correction: Correction) -> Json:
+@router.post("/api/corrections", **answers(Event))
+async def correct(context: Context, correction: Correction) -> Event:
     """Voids an event or brings it back, or gives its true time, player or outcome."""
     if not _only_names(context, correction):
         context.visitor.require((Role.ORGANISER,))

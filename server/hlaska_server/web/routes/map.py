@@ -1,11 +1,14 @@
 """The live map, and the public board: the same page with only what everyone may know."""
 
 import heapq
-from datetime import datetime
 
 from fastapi import APIRouter, Response
 
+from hlaska_server import Json
+from hlaska_server.game.actions import FIELD_SITES
 from hlaska_server.game.chronicle import tell
+from hlaska_server.game.state import Event
+from hlaska_server.texts.times import seconds
 from hlaska_server.web import (
     EVERY_ROLE,
     Context,
@@ -18,7 +21,7 @@ from hlaska_server.web import (
     allow,
 )
 from hlaska_server.web.overview import overview
-from hlaska_server.web.privacy import Json, events_for
+from hlaska_server.web.privacy import events_for, state_for
 
 FEED_LINES = 30
 
@@ -33,15 +36,16 @@ def _reader(context: RequestContext, audience: str) -> Visitor:
 def _map(context: RequestContext, audience: str) -> Json:
     speed = context.web.demo.speed if context.web.demo else 1
     reader = _reader(context, audience)
-    return overview(context.live_state(), context.hq.setup, reader, context.language, speed)
+    state = state_for(context.live_state(), context.hq.setup, reader)
+    return overview(state, context.hq.setup, reader, context.language, speed)
 
 
-def _field_events(context: RequestContext) -> list[Json]:
+def _field_events(context: RequestContext) -> list[Event]:
     """Villages and dungeons only, or the towns' tills would drown them."""
     hq = context.hq
-    sites = hq.game.stories("village", "dungeon")
+    sites = hq.game.stories(*FIELD_SITES)
     events = (event for site in sites for event in hq.feed(FEED_LINES, site))
-    return heapq.nlargest(3 * FEED_LINES, events, key=lambda e: datetime.fromisoformat(e["at"]))
+    return heapq.nlargest(3 * FEED_LINES, events, key=lambda e: seconds(e["at"]))
 
 
 def _feed(context: RequestContext, audience: str) -> list[Json]:

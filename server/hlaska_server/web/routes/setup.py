@@ -17,6 +17,7 @@ from hlaska_server.setup.imports.pasted import read_position
 from hlaska_server.setup.model import MAX_DAYS, Nation
 from hlaska_server.setup.settings import settings_of
 from hlaska_server.texts.problem import Problem
+from hlaska_server.texts.times import clock_time
 from hlaska_server.web import Context, Feature, Nav, RequestContext, allow
 
 router = APIRouter(dependencies=[allow()])
@@ -46,7 +47,7 @@ async def game_page(context: Context) -> HTMLResponse:
 @router.get("/setup/days")
 async def days_page(context: Context) -> HTMLResponse:
     setup = context.hq.setup
-    starts = [[str(setup.iso(at))[11:16] for at in setup.period_starts(d)] for d in setup.days]
+    starts = [[clock_time(setup.iso(at)) for at in setup.period_starts(d)] for d in setup.days]
     next_date = setup.days[-1].date + datetime.timedelta(days=1)
     return setup_page(context, "days", starts=starts, next_date=next_date, most=MAX_DAYS)
 

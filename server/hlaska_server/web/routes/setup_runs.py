@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 from hlaska_server.setup.model import Name
 from hlaska_server.storage.next_year import start_next
 from hlaska_server.texts.problem import Problem
+from hlaska_server.texts.times import clock_time
 from hlaska_server.web import Context, Feature, allow
 from hlaska_server.web.routes.setup import setup_page
 
@@ -47,7 +48,7 @@ async def rehearsal_page(context: Context, request: Request) -> HTMLResponse:
         can_be_virtual=virtual is not None,
         is_virtual=virtual is not None and virtual.running,
         game_is_on=_game_is_on(context),
-        now=context.hq.setup.iso(context.hq.now()),
+        now=clock_time(context.hq.setup.iso(context.hq.now())),
     )
 
 

@@ -4,6 +4,7 @@ from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 
 from hlaska_server.setup.guides import GUIDES
+from hlaska_server.texts.times import clock_time
 from hlaska_server.web import Context, Feature, allow
 from hlaska_server.web.routes.setup import setup_page
 
@@ -31,5 +32,5 @@ async def guides(context: Context) -> HTMLResponse:
 @router.get("/print/logs")
 async def logs(context: Context) -> HTMLResponse:
     setup = context.hq.setup
-    starts = [str(setup.iso(at))[11:16] for day in setup.days for at in setup.period_starts(day)]
+    starts = [clock_time(setup.iso(at)) for day in setup.days for at in setup.period_starts(day)]
     return context.page("sheets/logs.html", setup=setup, starts=starts)

@@ -7,13 +7,17 @@ from fastapi import APIRouter, Body, Response
 from pydantic import BaseModel, ConfigDict, Field
 
 from hlaska_core.schedule import PVP_CLOSED, PVP_OPEN
+from hlaska_server import Json
 from hlaska_server.game import events, view
+from hlaska_server.link.state import loaded
 from hlaska_server.playing import todo
 from hlaska_server.playing.field_tasks import battles
-from hlaska_server.playing.task import STANDS, Situation
+from hlaska_server.playing.task import STANDS, Situation, Task
 from hlaska_server.texts.problem import Problem
+from hlaska_server.texts.times import date_of
 from hlaska_server.web import Context, Feature, Nav, RequestContext, Role, View, allow
-from hlaska_server.web.privacy import Json
+from hlaska_server.web.entry_request import form_for
+from hlaska_server.web.feature import answers
 
 _ON_THE_MAP = 2
 _PVP = {0: "clock", PVP_OPEN: "open", PVP_CLOSED: "closed"}
@@ -22,13 +26,13 @@ router = APIRouter()
 CP, ORGANISER = [allow(Role.CP)], [allow()]
 
 
-def _for_role(context: RequestContext, tasks: list[Json]) -> list[Json]:
+def _for_role(context: RequestContext, tasks: list[Task]) -> list[Task]:
     if context.visitor.role is Role.ORGANISER:
         return tasks
     return [task for task in tasks if todo.is_for_cp(task["id"])]
 
 
-def _live_tasks(context: RequestContext) -> list[Json]:
+def _live_tasks(context: RequestContext) -> list[Task]:
     game = Situation(context.hq, context.live_state(), context.language)
     return _for_role(
         context, context.web.live.shared(f"todo {game.language}", lambda: todo.tasks(game))
@@ -37,13 +41,13 @@ def _live_tasks(context: RequestContext) -> list[Json]:
 
 def _todo(context: RequestContext, _: str) -> Json:
     game = Situation(context.hq, context.live_state(), context.language)
-    controls, boxes = game.game.controls, game.state["boxes"]
+    controls, boxes = game.game.controls, loaded(game.state["boxes"])
     return {
         "seen": context.hq.store.last_row,
-        "today": game.state["now"][:10],
+        "today": date_of(game.state["now"]),
         "tasks": _live_tasks(context),
         "battles": [
-            battle
+            dict(battle)
             | {"name": game.site(battle["site"]), "time": game.when(battle["at"])}
             | {"cp_name": game.person(battle["cp"])}
             for battle in battles(game)
@@ -51,7 +55,7 @@ def _todo(context: RequestContext, _: str) -> Json:
         "paused": game.state["paused"],
         "pvp": _PVP[controls.pvp_override],
         "sieges_until": game.when(controls.sieges_until),
-        "untold": game.sites([s for s, box in boxes.items() if not box.get("up_to_date", True)]),
+        "untold": game.sites([s for s, box in boxes.items() if not box["up_to_date"]]),
     }
 
 
@@ -73,11 +77,11 @@ feature = Feature(
 
 @router.get("/todo", dependencies=CP, include_in_schema=False)
 async def todo_page(context: Context) -> Response:
-    return context.page("play/todo.html")
+    return context.page("play/todo.html", form=form_for(context.visitor))
 
 
-@router.get("/api/todo", dependencies=CP)
-async def todo_list(context: Context) -> list[Json]:
+@router.get("/api/todo", dependencies=CP, **answers(list[Task]))
+async def todo_list(context: Context) -> list[Task]:
     """What needs doing, the most urgent first, in the reader's language."""
     return _for_role(
         context, todo.tasks(Situation(context.hq, context.hq.state(), context.language))

@@ -1,42 +1,40 @@
 """The merchant's and the king's pages, HQ's page of the nations, and the tables' editor."""
 
 import json
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Body, Query, Response
 from fastapi.responses import JSONResponse, RedirectResponse
 
 from hlaska_core import schedule
-from hlaska_server.entries import Refused
-from hlaska_server.texts import rule_of
+from hlaska_server import Json
+from hlaska_server.game import actions
+from hlaska_server.game.actions import FIELD_SITES
+from hlaska_server.game.entry import Refused
+from hlaska_server.state import State
 from hlaska_server.texts.problem import Problem
-from hlaska_server.towns import editor, entries, kinds, market, town_page, words
-from hlaska_server.towns.entries import EnteredElsewhere, Entry
-from hlaska_server.towns.view import PUBLIC
+from hlaska_server.towns import deals, editor, market, requests, town_page, words
+from hlaska_server.towns.requests import TownRequest
+from hlaska_server.towns.state import PublicTown
 from hlaska_server.web import Context, Feature, Nav, RequestContext, Role, View, allow
+from hlaska_server.web.privacy import only
 
-Json = dict[str, Any]
 Coins = Annotated[int, Query(ge=0, le=9999)]
 
 _TOWNSFOLK = (Role.KING, Role.MERCHANT)
-_SHARED = (kinds.CONSECRATE, kinds.TEARS, kinds.EGG, kinds.NEST, kinds.HATCH, kinds.FEED)
-# Who may make and undo which entries, besides the organiser.
-_DUTIES = {
-    Role.MERCHANT: (*_SHARED, kinds.BUILD, kinds.SELL, kinds.BOX_SALE, kinds.HAND_OUT, kinds.FORGE),
-    Role.KING: (*_SHARED, kinds.AWARD, kinds.BLOOD, kinds.READING),
-    Role.CP: (*kinds.OF_THE_REALM, kinds.READING, kinds.LAIR),
-}
 
 router = APIRouter()
 
 
 def _require_town(context: RequestContext, town: str) -> None:
     context.visitor.require_nation(town)
-    entries.require_town(context.hq.game, town)
+    requests.require_town(context.hq.game, town)
 
 
 def _is_duty(context: RequestContext, kind: int) -> bool:
-    return context.visitor.may(tuple(role for role, own in _DUTIES.items() if kind in own))
+    """Whether the visitor may make and undo such entries."""
+    action = actions.of_kind(kind)
+    return context.visitor.may(() if action.site in FIELD_SITES else tuple(map(Role, action.roles)))
 
 
 def _require_duty(context: RequestContext, town: str, kind: int) -> None:
@@ -45,24 +43,30 @@ def _require_duty(context: RequestContext, town: str, kind: int) -> None:
         raise Problem("common.error.role", status=403)
 
 
-def _town_view(context: RequestContext, town: str, state: Json | None) -> Json:
-    view = town_page.TownPage(context.hq, town, context.language, context.visitor.sees).view(state)
+def _town_view(context: RequestContext, town: str, state: State | None) -> Json:
+    """With the game's state, it also has the nation's villages and sieges."""
+    hq = context.hq
+    page = town_page.TownPage(hq.game, hq.now(), town, context.language, context.visitor.sees)
+    view = page.view()
     for row in view["entries"]:
-        row["may_undo"] = _is_duty(context, kinds.KIND_OF[row["action"]])
+        row["may_undo"] = _is_duty(context, requests.verbs()[row["action"]].kind)
+    if state:
+        silent = [id for id, box in state["boxes"].items() if box["silent"]]
+        view |= page.villages(state["villages"], silent)
     return view
 
 
 def _live_town(context: RequestContext, town: str) -> Json:
     _require_town(context, town)
-    return _town_view(
-        context, town, context.live_state() if context.visitor.may((Role.KING,)) else None
-    )
+    is_king = context.visitor.may((Role.KING,))
+    return _town_view(context, town, context.live_state() if is_king else None)
 
 
 def _nations(context: RequestContext, _: str) -> Json:
     state, setup = context.live_state(), context.hq.setup
     owners = [village["nation"] for village in state["villages"].values()]
-    return {name: state[name] for name in ("now", "towns", "quests", "treasure")} | {
+    return {
+        **{name: state[name] for name in ("now", "towns", "quests", "treasure")},
         "now_s": context.hq.now(),
         "nations": town_page.nations(setup, context.language),
         "villages": {nation: owners.count(nation) for nation in setup.nations},
@@ -71,7 +75,7 @@ def _nations(context: RequestContext, _: str) -> Json:
 
 def _town_pins(context: RequestContext, _: str) -> Json:
     return {
-        id: {name: town[name] for name in PUBLIC}
+        id: dict(only(PublicTown, town))
         | ({"dragon": town["dragon"]["meals"]} if context.visitor.sees(id) else {})
         for id, town in context.live_state()["towns"].items()
     }
@@ -162,29 +166,31 @@ async def owners(context: Context, town: str) -> list[Json]:
     ]
 
 
-@router.post("/api/towns/{town}/entries", dependencies=[allow(*_DUTIES)], status_code=201)
-async def enter(context: Context, town: str, entry: Entry) -> Response:
+@router.post(
+    "/api/towns/{town}/entries", dependencies=[allow(*_TOWNSFOLK, Role.CP)], status_code=201
+)
+async def enter(context: Context, town: str, entry: TownRequest) -> Response:
     """Enters what happened in a town, or in the `realm`. A refusal is a 409 with its `rule`."""
-    _require_duty(context, town, kinds.KIND_OF[entry.action])
+    _require_duty(context, town, requests.verbs()[entry.action].kind)
     if entry.override is not None:
         context.visitor.require((Role.ORGANISER,))
     hq, language = context.hq, context.language
+    told = requests.entry_of(hq.game, town, entry, hq.now(), context.visitor.role)
     try:
-        record = (made := entries.enter(hq, town, entry, context.visitor.role, context.key)).record
-    except EnteredElsewhere as twin:
-        return JSONResponse({"detail": twin.say(language), "twin": True}, 409)
-    except Refused as error:
-        refusal = error.refusal
-        detail = words.refusal(hq.game.settings(), refusal, language)
-        return JSONResponse(
-            {"detail": detail, "reason": refusal.reason, "rule": rule_of(refusal)}, 409
-        )
+        record = (made := hq.submit(town, told, context.key)).record
+    except Refused as refused:  # a town's page also says when to come back
+        detail = words.refusal(hq.game.settings(), refused.refusal, language)
+        return JSONResponse({"detail": detail} | refused.details, 409)
     named = context.visitor.sees(hq.setup.nation_id(record.player))
     answer = {"id": made.id, "text": words.tell(hq.setup, record, language, named)}
-    return JSONResponse(answer | entries.deal(hq.game, town, record)._asdict(), 201)
+    return JSONResponse(answer | deals.deal(hq.game, town, record)._asdict(), 201)
 
 
-@router.post("/api/towns/{town}/entries/{id}/undo", dependencies=[allow(*_DUTIES)], status_code=204)
+@router.post(
+    "/api/towns/{town}/entries/{id}/undo",
+    dependencies=[allow(*_TOWNSFOLK, Role.CP)],
+    status_code=204,
+)
 async def undo(context: Context, town: str, id: str) -> None:
     """Takes an entry back, or a record of the town's box. It stays in the history."""
     context.visitor.require_nation(town)
@@ -192,7 +198,7 @@ async def undo(context: Context, town: str, id: str) -> None:
     if not happening or context.hq.setup.site_ids[happening.site] != town:
         raise Problem("towns.error.no_entry", status=404)
     _require_duty(context, town, happening.record.kind)
-    entries.undo(context.hq, happening, context.visitor.role)
+    context.hq.undo(happening, context.visitor.role)
 
 
 @router.get("/api/school", dependencies=[allow(Role.MERCHANT)], include_in_schema=False)

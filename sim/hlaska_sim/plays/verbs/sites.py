@@ -7,10 +7,11 @@ from typing import Any
 from hlaska_core import records, schedule
 from hlaska_core.records import Record
 from hlaska_core.site import TWIN_S
-from hlaska_core.village import BUILDINGS, OUTCOMES
-from hlaska_server.entries import Refused
+from hlaska_core.village import BUILDINGS, OUTCOMES, battle_time_in
+from hlaska_server.game.entry import Refused
 from hlaska_server.hq import Hq
 from hlaska_server.texts.problem import Problem
+from hlaska_server.texts.times import clock_time
 from hlaska_sim.forest.forest import Forest
 from hlaska_sim.plays.actor import Actor, Declined
 from hlaska_sim.plays.verbs import CARD, PLAYER, SITE, Result, Verb
@@ -27,9 +28,7 @@ def _result(forest: Forest, batch: list[Record]) -> Result:
     record = batch[0]
     result: Result = dict(records.handed_over(record))
     if record.kind in (records.SIEGE, records.MOVE):
-        result["battle"] = schedule.clock_text(
-            forest.hq.game.settings(), record.at + record.args[-1]
-        )
+        result["battle"] = schedule.clock_text(forest.hq.game.settings(), battle_time_in(record))
     return result
 
 
@@ -126,7 +125,7 @@ def at_hq(forest: Forest, action: Callable[[Hq], Any]) -> Any:
 def _enter(verb: str, forest: Forest, site: str, player: str | None = None, **more: Any) -> Result:
     event = at_hq(forest, lambda hq: hq.enter(verb, site, player, by="play", **more))
     result: Result = event["goods"]
-    return result | {"battle": event["battle_at"][11:16]} if "battle_at" in event else result
+    return result | {"battle": clock_time(event["battle_at"])} if "battle_at" in event else result
 
 
 def _undo_at_hq(forest: Forest, site: str) -> None:

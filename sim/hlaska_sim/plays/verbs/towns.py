@@ -10,9 +10,9 @@ from hlaska_core.town import BUILDINGS, WARES
 from hlaska_server.hq import Hq
 from hlaska_server.setup.model import REALM
 from hlaska_server.setup.town_rules import ARTEFACTS
-from hlaska_server.towns import entries, income
-from hlaska_server.towns.entries import Entry
-from hlaska_server.towns.judges import charter_of, town_of
+from hlaska_server.towns import deals, income
+from hlaska_server.towns.lookup import charter_of, town_of
+from hlaska_server.towns.requests import TownRequest, entry_of
 from hlaska_sim.forest.forest import Forest
 from hlaska_sim.plays.actor import Declined
 from hlaska_sim.plays.verbs import NUMBER, PLAYER, TOWN, Parameter, Result, Verb
@@ -22,11 +22,11 @@ from hlaska_sim.plays.verbs.sites import at_hq
 def _enter(hq: Hq, town: str, **fields: Any) -> Result:
     """The result is what the merchant hands over."""
     try:
-        entry = Entry(**fields)
+        request = TownRequest(**fields)
     except ValidationError as error:
         raise Declined(error.errors()[0]["msg"]) from None
-    record = entries.enter(hq, town, entry, by="play").record
-    return {str(stuff): n for stuff, n in entries.deal(hq.game, town, record).give.items()}
+    record = hq.submit(town, entry_of(hq.game, town, request, hq.now(), "play")).record
+    return {str(stuff): n for stuff, n in deals.deal(hq.game, town, record).give.items()}
 
 
 def _hand_out(hq: Hq, town: str) -> Result:

@@ -8,22 +8,10 @@ import { t } from "../text.js";
 export const isOrganiser = document.body.dataset.role === "organiser";
 
 // Each verb, with the parts of the form that it needs.
-const VERBS = {
-  village: {
-    payout: ["player"],
-    siege: ["player"],
-    battle: ["outcome"],
-    move: ["battle_at"],
-    cancel: [],
-    found: ["player"],
-    build: ["player", "building"],
-    share: ["player", "to_owners"],
-    ...(isOrganiser && { owner: ["player", "owner"] }),
-  },
-  dungeon: { enter: ["player"], pass: ["player"], caught: ["player"] },
-};
+const VERBS = JSON.parse(document.getElementById("entry").dataset.verbs);
 
 const entry = document.querySelector("#entry form");
+const MOMENTS = [...entry.querySelectorAll(".moment")].map((part) => part.dataset.part);
 const correction = document.querySelector("#correction form");
 const page = { seen: 0, today: "" };
 let seen, corrected;
@@ -60,28 +48,27 @@ function fitEntry(wanted = entry.elements.verb.value) {
   const verbs = VERBS[site.selectedOptions[0]?.dataset.kind ?? "village"];
   const names = Object.keys(verbs);
   if (verb.options[0]?.value !== names[0]) {
-    verb.replaceChildren(...names.map((value) => el("option", { value }, t(`history.verb.${value}`))));
+    verb.replaceChildren(...names.map((value) => el("option", { value }, t(`action.verb.${value}`))));
   }
   verb.value = wanted in verbs ? wanted : names[0];
-  showParts(entry, ["at", ...verbs[verb.value]]);
-  player.required = verb.value !== "owner";
-  reason.required = Boolean(override?.checked) || verb.value === "owner";
+  showParts(entry, ["at", ...verbs[verb.value].parts]);
+  player.required = verbs[verb.value].needs_player;
+  reason.required = Boolean(override?.checked) || verbs[verb.value].needs_reason;
 }
 
-export function openEntry({ verb = "", battle_at, ...known } = {}) {
+export function openEntry({ verb = "", ...known } = {}) {
   entry.reset();
-  for (const [name, value] of Object.entries(known)) entry.elements[name].value = value ?? "";
+  for (const [name, value] of Object.entries(known)) if (!MOMENTS.includes(name)) entry.elements[name].value = value ?? "";
   if (entry.elements.site.selectedIndex < 0) entry.elements.site.value = "";
-  setMoment(entry, "at");
-  setMoment(entry, "battle_at", battle_at);
+  for (const name of MOMENTS) setMoment(entry, name, known[name]);
   fitEntry(verb);
   open(entry);
 }
 
 entry.addEventListener("change", () => fitEntry());
 onSubmit(entry, async (values) => {
-  const { at_date, battle_at_date, ...rest } = values;
-  const times = { at: moment(values, "at"), battle_at: moment(values, "battle_at") };
+  const rest = Object.fromEntries(Object.entries(values).filter(([name]) => !name.endsWith("_date")));
+  const times = Object.fromEntries(MOMENTS.map((name) => [name, moment(values, name)]));
   const answer = await send("/api/forms/entry", { ...rest, ...times, player: values.player || undefined, seen });
   page.seen = Math.max(page.seen, answer.seen);
   entry.parentElement.close();

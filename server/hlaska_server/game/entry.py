@@ -1,0 +1,52 @@
+"""What a person tells HQ has happened. Every form, route and play makes one of these."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+from hlaska_core.card import Card
+from hlaska_core.refusals import Refusal
+from hlaska_server.texts import refusal_text, rule_of
+from hlaska_server.texts.problem import Problem
+
+
+class Entry(NamedTuple):
+    verb: str
+    at: int
+    card: Card | None = None
+    fields: Mapping[str, Any] = MappingProxyType({})  # by the names in the action's row
+    by: str = ""
+    reason: str = ""
+    override: bool = False
+    may_be_anothers: bool = False  # whether someone else may just have entered the same
+
+    @property
+    def who(self) -> Card:
+        if not self.card or self.card.staff:
+            raise Problem("entry.error.needs_player", verb=self.verb)
+        return self.card
+
+    @property
+    def player(self) -> int:
+        return self.who.player
+
+    @property
+    def player_or_nobody(self) -> int:
+        return self.player if self.card else 0
+
+    def field(self, name: str) -> Any:
+        if self.fields.get(name) is None:
+            raise Problem("entry.error.needs", action=self.verb, field=name)
+        return self.fields[name]
+
+
+class Refused(Problem):
+    """The rules say no. An organiser may override that with a reason."""
+
+    status = 409
+
+    def __init__(self, refusal: Refusal) -> None:
+        why, rule = refusal_text(refusal), rule_of(refusal)
+        super().__init__("entry.refused" if rule else "common.error.relayed", why=why, rule=rule)
+        self.refusal = refusal
+        self.details = {"reason": refusal.reason, "rule": rule}

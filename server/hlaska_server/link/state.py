@@ -1,0 +1,71 @@
+"""The shape of the boxes' and gateways' part of the state."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from typing_extensions import TypedDict
+
+
+class PublicBox(TypedDict):
+    silent: bool
+    heard_at: str | None
+
+
+class NoBox(PublicBox):
+    """A village or dungeon for which no box has been loaded."""
+
+    loaded: Literal[False]
+
+
+class Message(TypedDict):
+    text: str
+    delivered: bool
+    seen: bool
+
+
+class Restart(TypedDict):
+    at: str | None
+    cause: str
+
+
+class BoxState(PublicBox):
+    loaded: Literal[True]
+    id: str
+    loaded_at: str | None
+    age_s: int | None
+    complete_through: str | None
+    unread_boxes: list[str]
+    records: int
+    backlog: int
+    gateway: str
+    hops: int
+    snr: float
+    rssi: int
+    battery: int | None
+    battery_low: bool
+    faults: list[str]
+    clock_ahead_s: int | None
+    clock_lost: bool
+    time_unplaced: bool
+    air_s: int
+    change_number: int
+    up_to_date: bool
+    changes_waiting: int
+    held_back: int
+    message: Message | None
+    damaged_records: int
+    restarts: list[Restart]
+    bad_packets: int
+    bad_cards: int
+
+
+class GatewayState(TypedDict):
+    online: bool
+    radio: bool
+    detail: str
+    air_s: int
+    air_allowed_s: int
+
+
+def loaded(boxes: Mapping[str, BoxState | NoBox]) -> dict[str, BoxState]:
+    return {site: box for site, box in boxes.items() if box["loaded"]}

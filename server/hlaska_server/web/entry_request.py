@@ -1,0 +1,86 @@
+"""An entry at a village or a dungeon as the API and the form take it, by the table of actions."""
+
+import json
+from datetime import datetime
+from typing import TYPE_CHECKING, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, create_model
+
+from hlaska_core.village import OUTCOMES
+from hlaska_server import Json
+from hlaska_server.game import actions
+from hlaska_server.game.actions import FIELD_SITES, row
+from hlaska_server.game.state import Event
+from hlaska_server.texts import catalogue
+from hlaska_server.web.access import Role, Visitor
+from hlaska_server.web.request_context import RequestContext
+
+_VERBS = actions.by_verb(*FIELD_SITES)
+FIELDS = {each.name: each for a in _VERBS.values() for each in a.fields if each.input != "player"}
+
+
+class _EveryEntry(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    verb: str = Field(description=", ".join(_VERBS))
+    site: str
+    player: str | None = Field(None, description="A player's id, or a nation's if unnamed")
+    at: datetime | None = Field(None, description="When it happened; by default now")
+    reason: str = ""
+    override: bool = Field(False, description="Organisers only: record what the rules refuse")
+
+
+def _declared(field: row.Field) -> Any:
+    if field.input == "choice":
+        return str if field.lax else Literal["", *field.choices], ""
+    return {
+        "switch": (bool, False),
+        "number": (int | None, Field(None, ge=0, le=9999)),
+        "time": (datetime | None, None),
+    }[field.input]
+
+
+if TYPE_CHECKING:
+    EntryRequest = _EveryEntry
+else:
+    EntryRequest = create_model(
+        "Entry",
+        __base__=_EveryEntry,
+        __doc__="A time with no offset is in the game's zone.",
+        **{name: _declared(field) for name, field in FIELDS.items()},
+    )
+
+
+def enter_from(context: RequestContext, request: EntryRequest) -> Event:
+    game = context.hq.game
+    if request.override:
+        context.visitor.require((Role.ORGANISER,))
+    site_kind = game.kind_of(game.site_number(request.site)) or ""
+    action = actions.find(site_kind, request.verb, among=FIELD_SITES)
+    context.visitor.require(tuple(map(Role, action.roles)))
+    values: dict[str, Any] = {
+        name: context.seconds(value) if isinstance(value, datetime) else value
+        for name, value in request.model_dump(include=set(EntryRequest.model_fields)).items()
+        if value != ""
+    }
+    return context.hq.enter(**values, by=context.visitor.role, key=context.key)
+
+
+def form_for(visitor: Visitor) -> Json:
+    """What play/forms.html draws: the verbs that the visitor may enter, and their fields."""
+    hints = [verb for verb in _VERBS if f"action.hint.{verb}" in catalogue()]
+    verbs = {
+        site: {
+            verb: {
+                "parts": [*(field.name for field in action.fields), f"hint-{verb}"],
+                "needs_player": row.PLAYER in action.fields,
+                "needs_reason": not action.roles,  # it is an organiser's word, as an override is
+            }
+            for verb, action in actions.by_verb(site).items()
+            if visitor.may(tuple(map(Role, action.roles)))
+        }
+        for site in FIELD_SITES
+    }
+    result = FIELDS["outcome"]._replace(choices=OUTCOMES)
+    lists = {"sites": FIELD_SITES, "fields": FIELDS.values(), "hints": hints}
+    return lists | {"verbs": json.dumps(verbs), "result": result}
