@@ -86,7 +86,7 @@ def test_every_refusal_has_words():
             else {key.removeprefix("refusal.") for key in catalogue()}
         )
         for reason in re.findall(r'Refusal\(\s*"(\w+)"[,)]', path.read_text("utf-8")):
-            assert reason in known, f"the refusal {reason} needs words in {where}"
+            assert reason in known, f"step 4 of adding an action: word {reason} in {where}"
 
 
 def test_every_icon_that_a_page_names_exists():

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from hlaska_server.towns.entries import Entry, enter
+from hlaska_server.towns.requests import TownRequest, entry_of
 from support.web_game import served_example
 
 PHONE = {"width": 360, "height": 740}
@@ -20,7 +20,12 @@ OscillatorNode.prototype.start = function (at) {
 def served(tmp_path):
     with served_example(tmp_path, "10:00") as served:
         served.town = lambda id="elves": served.call(served.hq.state)["towns"][id]
-        served.record = lambda id, **fields: served.call(enter, served.hq, id, Entry(**fields))
+
+        def record(town, **fields):
+            hq = served.hq
+            hq.submit(town, entry_of(hq.game, town, TownRequest(**fields), hq.now(), ""))
+
+        served.record = lambda town, **fields: served.call(record, town, **fields)
         yield served
 
 

@@ -91,7 +91,7 @@ def test_every_kind_of_record_is_pinned_under_a_number_of_its_own():
     numbers = [number for text in KINDS.values() for number, _ in pinned(text)]
     assert len(set(numbers)) == len(numbers)
     unpinned = {*records.KINDS, *kinds.KINDS} - set(numbers)
-    assert not unpinned, f"add kind {unpinned} to KINDS in tests/formats/test_stored_numbers.py"
+    assert not unpinned, f"step 8 of adding an action: pin kind {unpinned} in KINDS above"
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,8 @@ from meshtastic.protobuf.config_pb2 import Config
 
 from hlaska_core.lora import PRESETS, REGIONS, Modem
 from hlaska_server.hq import Hq
+from hlaska_server.setup import forms
 from hlaska_server.setup.channel_link import channel_link
-from hlaska_server.setup.rules import Rules
 from hlaska_server.storage import old_keys
 from hlaska_server.texts import LANGUAGES, catalogue
 from support.brought_files import quartered
@@ -51,14 +51,18 @@ def test_every_page_shows_names_as_text_in_both_languages(served):
             assert "<b>'" not in html
 
 
-def test_every_rule_setting_has_a_field_and_a_placeholder_stays_flagged_until_confirmed(served):
-    html = served.do("GET", "/setup/rules").text
-    assert [name for name in Rules.model_fields if f'name="{name}"' not in html] == []
-    assert html.count("/api/setup/confirm") == 2
-    served.do("POST", "/api/setup/rules", {"siege_wood": 5, "village_yield": 6})
-    assert served.do("GET", "/setup/rules").text.count("/api/setup/confirm") == 1
-    served.do("POST", "/api/setup/confirm", {"name": "rules.caver_xp"})
-    assert "/api/setup/confirm" not in served.do("GET", "/setup/rules").text
+def save(served, form, values, were=None, status=200):
+    return served.do(
+        "PATCH", f"/api/settings/{form}", {"values": values, "were": were or {}}, status
+    )
+
+
+def test_a_placeholder_stays_flagged_until_it_is_changed_or_confirmed(served):
+    assert "2 placeholders to confirm" in served.do("GET", "/setup").text
+    save(served, "rules", {"siege_wood": 5, "village_yield": 6})
+    assert "1 placeholder to confirm" in served.do("GET", "/setup").text
+    save(served, "rules", {"confirmed": ["village_yield", "caver_xp"]})
+    assert served.hq.setup.confirmed == ("rules.village_yield", "rules.caver_xp")
     assert "Take 5 wood" in served.do("GET", "/print/guides").text
 
 
@@ -162,7 +166,7 @@ def test_a_rehearsal_leaves_no_record_and_asks_before_interrupting_the_game(serv
 
 def test_next_year_has_this_setup_with_fresh_keys_and_no_children_or_history(served, tmp_path):
     served.enter("found lomna dwarves-1")
-    served.do("POST", "/api/setup/rules", {"siege_wood": 5})
+    save(served, "rules", {"siege_wood": 5})
     served.do("POST", f"{PLAYERS}/staff-1/block", {"generation": 0})
     wish = {"name": "../Ovčina 31", "date": "2028-05-06"}
     served.do("POST", "/api/setup/next-year", wish)
@@ -204,3 +208,34 @@ def test_half_a_character_is_refused(served):
     body, json = r'{"name": "Sova", "nation": "\ud800"}', {"content-type": "application/json"}
     answer = served.do("POST", PLAYERS, status=400, content=body, headers=json)
     assert "broken character" in answer["detail"]
+
+
+@pytest.mark.parametrize("form", forms.FORMS)
+def test_every_setting_has_a_field_with_words(served, form):
+    setup = served.hq.setup
+    fields = forms.contents(setup, form, "en")["fields"]
+    names = forms.FORMS[form].only or type(getattr(setup, form)).model_fields
+    assert {field["name"] for field in fields} >= set(names)
+    keys = [f"field.{field['name']}" for field in fields]
+    keys += [f"section.{field['rule'][0]}" for field in fields if field["rule"]]
+    assert [key for key in keys if f"settings.{form}.{key}" not in catalogue()] == []
+
+
+@pytest.mark.parametrize(
+    ("form", "name", "first", "second"),
+    [
+        ("game", "name", "Jaro", "Podzim"),
+        ("rules", "siege_wood", 5, 6),
+        ("radio", "hop_limit", 2, 1),
+        ("radio", "relays", ["lomna"], ["cave"]),
+        ("towns", "taxes", 11, 12),
+        ("combat", "jewels", 3, 4),
+    ],
+)
+def test_every_form_notices_a_stale_edit_and_takes_a_repeat(served, form, name, first, second):
+    were = {name: forms.values(served.hq.setup, form)[name]}
+    for _ in range(2):
+        save(served, form, {name: first}, were)
+    save(served, form, {name: second}, were, 409)
+    save(served, form, {"players": {}}, {}, 400)
+    assert forms.values(served.hq.setup, form)[name] == first

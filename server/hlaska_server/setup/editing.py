@@ -10,13 +10,6 @@ from hlaska_server.texts.problem import Problem
 Part = Literal["nations", "sites", "players"]
 Patch = dict[str, Any]
 
-# Numbers that the rule book never gives. The towns' tables flag their own.
-PLACEHOLDERS = ("days", "rules.village_yield", "rules.caver_xp")
-
-
-def unconfirmed(setup: Setup) -> list[str]:
-    return [name for name in PLACEHOLDERS if name not in setup.confirmed]
-
 
 def confirming(setup: Setup, names: list[str]) -> Patch:
     return {"confirmed": list(dict.fromkeys([*setup.confirmed, *names]))}

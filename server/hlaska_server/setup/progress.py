@@ -2,10 +2,9 @@
 
 from typing import NamedTuple
 
-from hlaska_server.setup.editing import unconfirmed
+from hlaska_server.setup.forms import unconfirmed
 from hlaska_server.setup.maps import pin_of
 from hlaska_server.setup.model import Setup
-from hlaska_server.towns import editor
 
 
 class Step(NamedTuple):
@@ -28,15 +27,14 @@ def steps(setup: Setup) -> list[Step]:
     boxes = [site for site in setup.sites.values() if site.kind in ("village", "dungeon")]
     no_cp = sum(site.kind == "village" and not site.cp for site in boxes)
     off_map = sum(not pin_of(setup.map, site) for site in boxes) if setup.map else 0
-    flagged = unconfirmed(setup)
     cardless = sum(not player.cards for player in setup.players.values())
     return [
-        step("days", "days", len(setup.days), days_unconfirmed="days" in flagged),
+        step("days", "days", len(setup.days), days_unconfirmed="days" not in setup.confirmed),
         step("nations", "nations", len(setup.nations), no_nations=not setup.nations),
         step("players", "players", children, no_players=not children, no_staff=not staff),
         step("sites", "sites", len(boxes), no_sites=not boxes, no_cp=no_cp),
         step("map", "map", 0, no_map=not setup.map, off_map=off_map),
-        step("rules", "rules", 0, placeholders=len(set(flagged) - {"days"})),
-        step("towns", "rules", 0, placeholders=len(editor.unconfirmed(setup))),
+        step("rules", "rules", 0, placeholders=len(unconfirmed(setup, "rules"))),
+        step("towns", "rules", 0, placeholders=len(unconfirmed(setup, "towns"))),
         step("cards", "cards", 0, no_players=not children, cardless=cardless),
     ]

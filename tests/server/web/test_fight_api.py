@@ -3,7 +3,6 @@ import json
 import pytest
 
 from hlaska_server.setup.fight_rules import FightRules
-from hlaska_server.texts import catalogue
 from support.fights import hero, monster
 from support.web import events
 from support.web_game import served_example
@@ -29,8 +28,8 @@ def test_n2_example_17_a_fight_keeps_its_terms_and_a_retry_changes_nothing(serve
     first = phone.post("/api/fight", json=sheet).json()
     assert first["fight"]["fighters"][0]["lives"] == 30 - 5
     served.set_time("10:00")
-    patch = {"tables": {"lives": [1, 2, 3, 4, 5, 6]}, "were": {}}
-    assert served.client().patch("/api/fight/tables", json=patch).is_success
+    patch = {"values": {"lives": [1, 2, 3, 4, 5, 6]}, "were": {}}
+    assert served.client().patch("/api/settings/combat", json=patch).is_success
     assert phone.post("/api/fight", json=sheet | {"terms": first["terms"]}).json() == first
     assert phone.post("/api/fight", json=sheet).json()["fight"]["fighters"][0]["lives"] == 6 - 1
 
@@ -56,12 +55,8 @@ def test_bad_input_is_named_and_changes_nothing(served):
         headers = {"content-type": "application/json"}
         answer = phone.post("/api/fight", content=json.dumps(sheet), headers=headers)
         assert answer.status_code == 422 and field in answer.json()["detail"]
-    short = laptop.patch("/api/fight/tables", json={"tables": {"lives": [1]}, "were": {}})
+    short = laptop.patch("/api/settings/combat", json={"values": {"lives": [1]}, "were": {}})
     assert short.status_code == 400 and "combat.lives" in short.json()["detail"]
-    stale = {"tables": {"jewels": 3}, "were": {"jewels": 1}}
-    assert laptop.patch("/api/fight/tables", json=stale).status_code == 409
+    stale = {"values": {"jewels": 3}, "were": {"jewels": 1}}
+    assert laptop.patch("/api/settings/combat", json=stale).status_code == 409
     assert served.hq.setup.combat == FightRules()
-
-
-def test_every_setting_has_its_words():
-    assert not [n for n in FightRules.model_fields if f"fight_tables.field.{n}" not in catalogue()]

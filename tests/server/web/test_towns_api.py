@@ -7,8 +7,6 @@ import pytest
 
 from hlaska.demo import townsfolk
 from hlaska_server.hq import Hq
-from hlaska_server.setup.town_rules import TownRules
-from hlaska_server.texts import catalogue
 from hlaska_server.towns.requests import TownRequest, entry_of
 from hlaska_server.towns.view import winners
 from hlaska_sim.plays import steps
@@ -216,20 +214,15 @@ def test_an_edit_of_the_tables_changes_nothing_that_is_past(served):
     for _ in range(2):
         assert build(hq, "farm").status_code == 201
     served.set_time("11:30")
-    edit = {"tables": {"taxes": 50, "town_limit": 1}, "were": {"taxes": 10, "town_limit": 9}}
-    assert hq.patch("/api/town-tables", json=edit).status_code == 200
+    edit = {"values": {"taxes": 50, "town_limit": 1}, "were": {"taxes": 10, "town_limit": 9}}
+    assert hq.patch("/api/settings/towns", json=edit).status_code == 200
     taxes = next(line for line in desk(hq)["due"] if line["line"] == "taxes")
     assert taxes["goods"]["groschen"] == 10 + 52
     assert hq.get("/api/state").json()["conflicts"] == []
-    stale = hq.patch("/api/town-tables", json={"tables": {"taxes": 1}, "were": {"taxes": 10}})
+    stale = hq.patch("/api/settings/towns", json={"values": {"taxes": 1}, "were": {"taxes": 10}})
     assert stale.status_code == 409
-    bad = hq.patch("/api/town-tables", json={"tables": {"taxes": -1}, "were": {}})
+    bad = hq.patch("/api/settings/towns", json={"values": {"taxes": -1}, "were": {}})
     assert (bad.status_code, "taxes" in bad.json()["detail"]) == (400, True)
-
-
-def test_every_table_has_its_label_in_the_editor():
-    labelled = {key.rpartition(".")[2] for key in catalogue() if "nations.tables.field." in key}
-    assert labelled == set(TownRules.model_fields)
 
 
 def test_the_demos_townsfolk_keep_the_rules_and_end_with_a_winner(served, tmp_path):

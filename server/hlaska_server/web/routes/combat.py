@@ -1,21 +1,20 @@
-"""The monster's and the referee's page, and the editor of the fights' tables."""
+"""The monster's and the referee's page, and the fights' rules."""
 
-import json
 import secrets
 from datetime import datetime
 from typing import Annotated, get_args
 
-from fastapi import APIRouter, Body, Query, Response
+from fastapi import APIRouter, Query, Response
 from fastapi.responses import JSONResponse
 
 from hlaska_core import schedule
 from hlaska_server import Json
 from hlaska_server.combat import referee, spoils, threat, view
 from hlaska_server.combat.sheet import Calling, Sheet, Slot, Terms
-from hlaska_server.setup import forms
-from hlaska_server.setup.fight_rules import Category, EncounterCard, FightRules
+from hlaska_server.setup.fight_rules import Category
 from hlaska_server.setup.town_rules import ARTEFACTS
 from hlaska_server.web import Context, Feature, Nav, RequestContext, Role, View, allow
+from hlaska_server.web.routes.settings import editor_of
 
 Count = Annotated[int, Query(ge=0, le=9999)]
 
@@ -25,19 +24,19 @@ router = APIRouter()
 
 
 def _threat(context: RequestContext, _: str = "") -> Json:
-    hq, tables, rules = context.hq, context.hq.setup.combat, context.hq.setup.rules
+    hq, fights, rules = context.hq, context.hq.setup.combat, context.hq.setup.rules
     settings, now = hq.game.settings(), hq.now()
     phase, timed = schedule.threat_phase(settings, now), schedule.threat_at(settings, now)
     starts = settings.threat[::2]
     upcoming = next((start for start in starts if start > now), 0)
     return {
         "phase": phase,
-        "bonus": {"timed": timed, "hope": threat.hope_bonus(tables, timed), "none": 0},
-        "cards": threat.encounter_cards(tables, phase),
-        "hope_cards": tables.hope_cards,
-        "categories": tables.card_categories,
+        "bonus": {"timed": timed, "hope": threat.hope_bonus(fights, timed), "none": 0},
+        "cards": threat.encounter_cards(fights, phase),
+        "hope_cards": fights.hope_cards,
+        "categories": fights.card_categories,
         "next": {"at": hq.setup.iso(upcoming), "bonus": schedule.threat_at(settings, upcoming)},
-        "rewards": _spelled_out(tables)["rewards"],
+        "rewards": {each: fights.reward(each).model_dump() for each in get_args(Category)},
         "safe": threat.safe_zones(rules, datetime.fromtimestamp(now, hq.setup.timezone).time()),
         "lunch": f"{rules.lunch:%H:%M}",
         "pvp": schedule.pvp_at(settings, now),
@@ -56,15 +55,6 @@ def _nations(context: RequestContext) -> dict[str, str]:
     return {id: nation.called(context.language) for id, nation in context.hq.setup.nations.items()}
 
 
-def _spelled_out(tables: FightRules) -> Json:
-    """With a row for every artefact and category, whichever the set-up names."""
-    full = {
-        "artefacts": {artefact: tables.artefact(artefact) for artefact in ARTEFACTS},
-        "rewards": {category: tables.reward(category) for category in get_args(Category)},
-    }
-    return tables.model_copy(update=full).model_dump(mode="json")
-
-
 @router.get("/fight", dependencies=[allow(*_REFEREES)], include_in_schema=False)
 async def fight_page(context: Context) -> Response:
     lists = {
@@ -79,15 +69,7 @@ async def fight_page(context: Context) -> Response:
 
 @router.get("/fight/tables", dependencies=[allow()], include_in_schema=False)
 async def tables_page(context: Context) -> Response:
-    contents = {
-        "tables": _spelled_out(context.hq.setup.combat),
-        "defaults": _spelled_out(FightRules()),
-        "fields": forms.fields(FightRules),
-        "nations": _nations(context),
-        "cards": get_args(EncounterCard),
-    }
-    # Jinja's own `tojson` would sort the tables' rows.
-    return context.page("combat/tables.html", editor=json.dumps(contents))
+    return context.page("combat/tables.html", editor=editor_of(context, "combat"))
 
 
 @router.post("/api/fight", dependencies=[allow(*_REFEREES)], include_in_schema=False)
@@ -115,12 +97,3 @@ async def reward(
 async def loss(context: Context, groschen: Count = 0) -> list[str]:
     lost = spoils.loss(context.hq.setup.combat, groschen)
     return [context.t("fight.loss.pays", n=lost), context.t("fight.loss.keeps", n=groschen - lost)]
-
-
-@router.patch("/api/fight/tables", dependencies=[allow()], include_in_schema=False)
-async def change_tables(
-    context: Context, tables: Annotated[Json, Body()], were: Annotated[Json, Body()]
-) -> Json:
-    forms.require_fresh(_spelled_out(context.hq.setup.combat), tables, were)
-    context.hq.change_setup({"combat": tables} if tables else {})
-    return _spelled_out(context.hq.setup.combat)

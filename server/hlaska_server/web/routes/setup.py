@@ -1,7 +1,6 @@
 """The set-up pages, and the edits that they make."""
 
 import datetime
-import zoneinfo
 from collections import Counter
 from typing import Annotated, Any
 
@@ -9,16 +8,15 @@ from fastapi import APIRouter, Body, Path
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, Field
 
-from hlaska_core.lora import PRESETS, REGIONS
 from hlaska_server.setup import days, editing, progress
 from hlaska_server.setup.channel_link import channel_link
 from hlaska_server.setup.editing import Part
 from hlaska_server.setup.imports.pasted import read_position
 from hlaska_server.setup.model import MAX_DAYS, Nation
-from hlaska_server.setup.settings import settings_of
 from hlaska_server.texts.problem import Problem
 from hlaska_server.texts.times import clock_time
 from hlaska_server.web import Context, Feature, Nav, RequestContext, allow
+from hlaska_server.web.routes.settings import editor_of
 
 router = APIRouter(dependencies=[allow()])
 feature = Feature(router, nav=[Nav("/setup", "setup.title", "quill", order=60)])
@@ -34,14 +32,13 @@ class Shift(BaseModel):
 
 def setup_page(context: RequestContext, name: str, **values: Any) -> HTMLResponse:
     setup = context.hq.setup
-    flagged = editing.unconfirmed(setup)
-    return context.page(f"setup/{name}.html", tab=name, setup=setup, flagged=flagged, **values)
+    return context.page(f"setup/{name}.html", tab=name, setup=setup, **values)
 
 
 @router.get("/setup")
 async def game_page(context: Context) -> HTMLResponse:
-    zones = sorted(zoneinfo.available_timezones())
-    return setup_page(context, "game", steps=progress.steps(context.hq.setup), zones=zones)
+    steps = progress.steps(context.hq.setup)
+    return setup_page(context, "game", steps=steps, editor=editor_of(context, "game"))
 
 
 @router.get("/setup/days")
@@ -71,7 +68,7 @@ async def sites_page(context: Context) -> HTMLResponse:
 
 @router.get("/setup/rules")
 async def rules_page(context: Context) -> HTMLResponse:
-    return setup_page(context, "rules", settings=settings_of(context.hq.setup.rules))
+    return setup_page(context, "rules", editor=editor_of(context, "rules"))
 
 
 @router.get("/setup/radio")
@@ -83,9 +80,7 @@ async def radio_page(context: Context) -> HTMLResponse:
     return setup_page(
         context,
         "radio",
-        regions=list(REGIONS),
-        presets=list(PRESETS),
-        settings=[each for each in settings_of(radio) if each.kind == "number"],
+        editor=editor_of(context, "radio"),
         link=link,
         code=segno.make(link, error="m").svg_data_uri(scale=6, light="#fff"),
     )
@@ -104,13 +99,6 @@ async def patch_setup(context: Context, patch: dict[str, Any]) -> None:
 @router.post("/api/setup/confirm")
 async def confirm(context: Context, name: Annotated[str, Body(embed=True, max_length=60)]) -> None:
     context.hq.change_setup(editing.confirming(context.hq.setup, [name]))
-
-
-@router.post("/api/setup/rules")
-async def save_rules(context: Context, fields: dict[str, Any]) -> None:
-    """A placeholder that the organiser has changed is no longer one."""
-    typed = [name for name in editing.PLACEHOLDERS if name.removeprefix("rules.") in fields]
-    context.hq.change_setup({"rules": fields} | editing.confirming(context.hq.setup, typed))
 
 
 @router.put("/api/setup/days/{index}")

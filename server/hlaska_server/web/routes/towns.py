@@ -1,9 +1,8 @@
-"""The merchant's and the king's pages, HQ's page of the nations, and the tables' editor."""
+"""The merchant's and the king's pages, HQ's page of the nations, and the towns' rules."""
 
-import json
 from typing import Annotated
 
-from fastapi import APIRouter, Body, Query, Response
+from fastapi import APIRouter, Query, Response
 from fastapi.responses import JSONResponse, RedirectResponse
 
 from hlaska_core import schedule
@@ -13,11 +12,12 @@ from hlaska_server.game.actions import FIELD_SITES
 from hlaska_server.game.entry import Refused
 from hlaska_server.state import State
 from hlaska_server.texts.problem import Problem
-from hlaska_server.towns import deals, editor, market, requests, town_page, words
+from hlaska_server.towns import deals, market, requests, town_page, words
 from hlaska_server.towns.requests import TownRequest
 from hlaska_server.towns.state import PublicTown
 from hlaska_server.web import Context, Feature, Nav, RequestContext, Role, View, allow
 from hlaska_server.web.privacy import only
+from hlaska_server.web.routes.settings import editor_of
 
 Coins = Annotated[int, Query(ge=0, le=9999)]
 
@@ -126,9 +126,9 @@ async def nations_page(context: Context) -> Response:
 
 @router.get("/towns/tables", dependencies=[allow()], include_in_schema=False)
 async def tables_page(context: Context) -> Response:
-    # Jinja's own `tojson` would sort the tables' rows.
-    contents = json.dumps(editor.contents(context.hq, context.language))
-    return context.page("towns/tables.html", editor=contents)
+    visited = (visit.site for visit in context.hq.game.story(0).state().visits)
+    editor = editor_of(context, "towns", last_hobbit_site=max(visited, default=0))
+    return context.page("towns/tables.html", editor=editor)
 
 
 @router.get("/towns/{town}/merchant", dependencies=[allow(Role.MERCHANT)], include_in_schema=False)
@@ -207,10 +207,3 @@ async def school(context: Context, gold: Coins = 0, silver: Coins = 0, copper: C
     xp, left = market.school_exchange(context.hq.setup.towns, groschen)
     crystals = market.fewest_pieces(xp, market.CRYSTALS)
     return {"groschen": groschen, "xp": xp, "left": left, "crystals": crystals}
-
-
-@router.patch("/api/town-tables", dependencies=[allow()], include_in_schema=False)
-async def change_tables(
-    context: Context, tables: Annotated[Json, Body()], were: Annotated[Json, Body()]
-) -> Json:
-    return editor.save(context.hq, tables, were)

@@ -3,12 +3,14 @@
 import { send } from "./api.js";
 import { el, fill, icon, toast } from "./dom.js";
 import { onSubmit } from "./forms.js";
-import { t } from "./text.js";
+import { hasText, t } from "./text.js";
 
 const form = document.getElementById("tables");
 export const contents = JSON.parse(form.dataset.tables);
 const { tables, defaults, fields, placeholders = [] } = contents;
-const say = (key, values) => t(`nations.tables.${key}`, values);
+const say = (key, values) => t(`settings.${key}`, values);
+const words = (key) => say(`${contents.form}.${key}`);
+const choiceName = (each) => (hasText(`settings.${contents.form}.choice.${each}`) ? words(`choice.${each}`) : each);
 export let saved = structuredClone(tables);
 
 const changes = () => Object.keys(tables).filter((name) => JSON.stringify(tables[name]) !== JSON.stringify(saved[name]));
@@ -55,14 +57,16 @@ export function rows(name, draw, another) {
   return holder;
 }
 
-function setting({ name, rule, choices, min, max }, { editors, words }) {
+function setting({ name, rule, choices, format, min, max }, { editors = {} }) {
   const holder = el("div.setting", { id: `setting-${name}` });
-  const label = [el("span.badge", rule), " ", words(`field.${name}`)];
+  const label = [rule && el("span.badge", rule), " ", words(`field.${name}`)];
   const usual = defaults[name];
   function editor() {
     if (editors[name]) return [el("h3", label), editors[name](name)];
     if (typeof usual === "boolean") return [tick(label, tables[name], (on) => (tables[name] = on)), el("small", say("default", { value: t(usual ? "common.yes" : "common.no") }))];
-    if (choices) return [choice(label, tables, name, choices.map((each) => [each, words(`choice.${each}`)])), el("small", say("default", { value: words(`choice.${usual}`) }))];
+    if (choices) return [choice(label, tables, name, choices.map((each) => [each, choiceName(each)])), el("small", say("default", { value: choiceName(usual) }))];
+    if (format === "time") return [text(label, tables, name, { type: "time", required: true }), el("small", say("default", { value: usual.slice(0, 5) }))];
+    if (typeof usual === "string") return [text(label, tables, name, { required: true, maxlength: max })];
     return [number(label, tables, name, { min, max }), el("small", say("default", { value: usual }))];
   }
   function reset() {
@@ -75,7 +79,8 @@ function setting({ name, rule, choices, min, max }, { editors, words }) {
       el(
         "div",
         editor(),
-        editors[name] && el("p", el("button.small.quiet", { type: "button", onclick: reset }, icon("undo"), say("reset"))),
+        rule && JSON.stringify(tables[name]) !== JSON.stringify(usual) && [" ", el("span.badge.magic", say("changed"))],
+        rule && editors[name] && el("p", el("button.small.quiet", { type: "button", onclick: reset }, icon("undo"), say("reset"))),
         placeholders.includes(name) && el("div.placeholder", member(say("placeholder"), tables, "confirmed", name)),
       ),
     );
@@ -86,12 +91,13 @@ function setting({ name, rule, choices, min, max }, { editors, words }) {
 function section(letter, page) {
   const own = fields.filter(({ rule }) => rule[0] === letter);
   const doubts = own.filter(({ name }) => placeholders.includes(name) && !tables.confirmed.includes(name));
-  return el("details.card", { id: `section-${letter}` }, el("summary", page.words(`section.${letter}`), " ", doubts.length > 0 && el("span.badge.warn", icon("warning"), doubts.length)), own.map((field) => setting(field, page)));
+  return el("details.card", { id: `section-${letter}`, open: page.unfolded }, el("summary", words(`section.${letter}`), " ", doubts.length > 0 && el("span.badge.warn", icon("warning"), doubts.length)), own.map((field) => setting(field, page)));
 }
 
-/** `page` has the `url` to save to, `words(key)`, and `editors` for the fields that are tables. */
+/** `page` may have `editors` for the fields that are tables, `unfolded` sections, and `onSaved`. */
 export function edit(page) {
-  fill(document.getElementById("sections"), [...new Set(fields.map(({ rule }) => rule[0]))].map((letter) => section(letter, page)));
+  const letters = [...new Set(fields.map(({ rule }) => rule[0]))];
+  fill(document.getElementById("sections"), letters[0] ? letters.map((letter) => section(letter, page)) : fields.map((field) => setting(field, page)));
   form.addEventListener("input", markUnsaved);
   // A browser cannot point at a bad field that is folded away.
   form.addEventListener("invalid", ({ target }) => {
@@ -101,9 +107,11 @@ export function edit(page) {
   onSubmit(form, async () => {
     const sent = structuredClone(tables);
     const pick = (from) => Object.fromEntries(changes().map((name) => [name, from[name]]));
-    await send(page.url, { tables: pick(sent), were: pick(saved) }, { method: "PATCH" });
-    saved = sent;
+    const { confirmed } = await send(`/api/settings/${contents.form}`, { values: pick(sent), were: pick(saved) }, { method: "PATCH" });
+    saved = { ...sent, confirmed };
+    tables.confirmed = [...confirmed];
+    for (const name of placeholders) form.querySelector(`#setting-${name} .placeholder input`).checked = confirmed.includes(name);
     markUnsaved();
-    toast(t("common.saved"));
+    (page.onSaved ?? toast)(t("common.saved"));
   });
 }

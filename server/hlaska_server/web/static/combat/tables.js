@@ -28,4 +28,4 @@ const editors = {
   heirs: (name) => optional(name, Object.keys(contents.defaults[name]), artefactName, [[null, say("no_nation")], ...Object.entries(nations)]),
 };
 
-edit({ url: "/api/fight/tables", words: say, editors });
+edit({ editors });

@@ -36,9 +36,8 @@ for (const form of document.querySelectorAll("form[data-url]")) {
   form.autocomplete = "off";
   form.reset(); // Firefox keeps typed values across a reload.
   const { url, method, answer } = form.dataset;
-  const before = "changed" in form.dataset ? values(form) : {};
   onSubmit(form, async (fields) => {
-    const reply = await send(url, body(changed(fields, before)), { method });
+    const reply = await send(url, body(fields), { method });
     if (!answer) return saved();
     Object.assign(document.getElementById(answer), { textContent: reply.message, hidden: false });
   });

@@ -68,4 +68,4 @@ const EDITORS = {
     ),
 };
 
-edit({ url: "/api/town-tables", words: say, editors: EDITORS });
+edit({ editors: EDITORS });
