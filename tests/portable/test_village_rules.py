@@ -241,3 +241,21 @@ def test_the_next_free_time_clears_every_other_battle():
     others = [at("14:15"), at("14:00"), at("16:00")]
     assert sieges.next_free_time(rules(), at("13:50"), others) == at("14:30")
     assert sieges.next_free_time(rules(), at("13:45"), others) == at("13:45")
+
+
+def test_s2_staff_move_a_battle_to_any_time_that_has_not_passed():
+    played = PlayedVillage()
+    assert played.take(sieges.move(played.village, at("13:00"), at("13:30"))) == "no_siege"
+    played.siege(DWARF, "13:10")
+    assert played.take(sieges.move(played.village, at("13:20"), at("13:19"))) == "time_past"
+    played.take(sieges.move(played.village, at("13:20"), at("13:25")))
+    assert played.village.battle_at == at("13:25")
+
+
+def test_v1_hq_appoints_a_steward_and_so_ends_the_siege_of_that_nation():
+    played = PlayedVillage()
+    played.siege(DWARF, "13:10")
+    played.take(economy.appoint(played.settings, HUMAN.player, at("13:15")))
+    assert (played.village.steward, played.village.attacker) == (HUMAN.player, DWARF.player)
+    played.take(economy.appoint(played.settings, DWARF.player, at("13:20")))
+    assert (played.village.steward, played.village.attacker) == (DWARF.player, 0)

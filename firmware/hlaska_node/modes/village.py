@@ -10,7 +10,7 @@ from hlaska_node.on_demand import load
 from hlaska_node.screens import words
 from hlaska_node.screens.pages import Home, Offer, Page
 from hlaska_node.screens.screen import Screen
-from hlaska_node.screens.staff import Unlocked
+from hlaska_node.screens.staff import AskCard, Unlocked
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -91,6 +91,14 @@ class Keeper(Unlocked):
 
     def offer(self, now_ms: int, rule: "Callable[[int], Outcome]", name: str = "") -> None:
         VillageOffer(self.box, self.staff, rule, name).ask(now_ms)
+
+    def card_item(self, label: str, line: str, rule: "Callable[[Card, int], Outcome]") -> "Item":
+        """A menu item that asks for a player's card, and then offers what the rule gives."""
+
+        def offer(now_ms: int, card: Card) -> None:
+            self.offer(now_ms, lambda at: rule(card, at), card.nickname)
+
+        return label, lambda now_ms: self.box.show(now_ms, AskCard(self.box, label, line, offer))
 
     def player(self, now_ms: int, card: Card) -> None:
         box, ledger, village = self.box, self.box.ledger, village_of(self.box)

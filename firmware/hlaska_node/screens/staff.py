@@ -9,6 +9,8 @@ from hlaska_node.screens.screen import Screen
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from hlaska_node.box import Box
     from hlaska_node.screens.pages import Item
 
@@ -21,6 +23,29 @@ def my_battles(box: "Box", staff: int) -> "list[tuple[int, int]]":
     keepers = box.ledger.settings.keepers
     mine = [keepers[i] for i in range(0, len(keepers) - 1, 2) if keepers[i + 1] == staff]
     return [battle for battle in box.link.battles if not mine or battle[1] in mine]
+
+
+class AskCard(Page):
+    """Waits for a player's card."""
+
+    unlocked = True
+
+    def __init__(
+        self, box: "Box", title: str, line: str, then: "Callable[[int, Card], object]"
+    ) -> None:
+        super().__init__(box)
+        self._title = title
+        self._line = line
+        self._then = then
+
+    def card(self, now_ms: int, card: Card) -> None:
+        if card.staff:
+            super().card(now_ms, card)
+        else:
+            self._then(now_ms, card)
+
+    def screen(self, now_ms: int) -> Screen:
+        return Screen(self._title, [self._line], "card", tag="card")
 
 
 class Unlocked(Page):
