@@ -63,10 +63,13 @@ def calls_of(*names):
 
 def test_every_problem_names_a_text_and_gives_all_its_values():
     """A problem is put into words only when it is shown, which a test may never see."""
-    calls = list(calls_of("Problem", "Text", "CannotStore", "NoPrompt", "NotInstalled"))
+    calls = list(
+        calls_of("Problem", "Text", "CannotStore", "NoPrompt", "NotInstalled", "if_disk_fails")
+    )
     assert len(calls) > 200
     for where, call in calls:
         key, given = call.args[0], {keyword.arg for keyword in call.keywords}
+        given |= {"why"} if ast.unparse(call.func) == "if_disk_fails" else set()
         if isinstance(key, ast.JoinedStr):
             start = key.values[0].value
             assert any(each.startswith(start) for each in catalogue()), where

@@ -80,8 +80,8 @@ class Entries:
 
     def undo(self, happening: Happening, by: str = "") -> None:
         """With its twin, which would otherwise count in its place."""
-        for account in (happening, happening.twin):
-            if account and not account.void:
+        for account in happening.accounts():
+            if not account.void:
                 self.amend(account.id, void=True, reason="undo", by=by)
 
     def amend(

@@ -10,7 +10,7 @@ from hlaska.boxes.console import digest
 from hlaska.boxes.tools import BoxStore, Terminal
 from hlaska_server.hq import Hq
 from hlaska_server.texts import Text
-from hlaska_server.texts.problem import Problem
+from hlaska_server.texts.problem import Problem, if_disk_fails
 
 WANTED = Text("cable.image.wanted")
 
@@ -32,11 +32,8 @@ def check(image: Path) -> None:
             "cable.error.image", image=image, why=Text(f"cable.image.{why}"), wanted=WANTED
         )
 
-    try:
-        with image.open("rb") as file:
-            data = file.read(_FILES_AT + 1)
-    except OSError as error:
-        raise Problem("storage.cannot_read", image=image, why=error.strerror) from None
+    with if_disk_fails("storage.cannot_read", path=image), image.open("rb") as file:
+        data = file.read(_FILES_AT + 1)
     if data[:1] != b"\xe9":
         raise refuse("foreign")
     if b"MicroPython" not in data or len(data) > _FILES_AT:

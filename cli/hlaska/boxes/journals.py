@@ -12,7 +12,7 @@ from hlaska_server import whole_file
 from hlaska_server.hq import Hq
 from hlaska_server.storage.folder import JOURNALS
 from hlaska_server.storage.log import CannotStore
-from hlaska_server.texts.problem import Problem
+from hlaska_server.texts.problem import Problem, if_disk_fails
 
 PREFIX = "journal-"
 
@@ -40,15 +40,11 @@ def keep(hq: Hq, name: str, data: bytes) -> None:
     path, earlier = copy_path(hq, name), _copy_of(hq, name)
     if earlier == data:
         return
-    try:
+    with if_disk_fails("cable.error.journal_unsaved", folder=path.parent):
         path.parent.mkdir(exist_ok=True)
         if earlier and not data.startswith(earlier):
             path.replace(path.with_name(f"earlier-{digest(earlier)[:8]}-{path.name}"))
         whole_file.write(path, data)
-    except OSError as error:
-        raise Problem(
-            "cable.error.journal_unsaved", folder=path.parent, why=error.strerror
-        ) from None
 
 
 def fetch(hq: Hq, console: Console, store: BoxStore, terminal: Terminal) -> Files:

@@ -35,7 +35,7 @@ async def _serve(
             gateway = Gateway(radio_port, lambda: service.broker, hq.keys.game_id, "hq", say)
             await exits.enter_async_context(serving.started(gateway))
         service.every(1, serving.radio_watch(hq))
-        service.app.state.virtual_boxes = virtual_boxes = VirtualBoxes(service)
+        service.app.state.web.virtual_boxes = virtual_boxes = VirtualBoxes(service)
         exits.push_async_callback(virtual_boxes.stop)
         exits.enter_context(serving.kept_awake())
         await exits.enter_async_context(service.serving())

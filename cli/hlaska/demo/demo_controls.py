@@ -1,4 +1,4 @@
-"""What a page can do to virtual boxes: `hlaska_server.web.demo.Demo`, carried out."""
+"""What a page can do to virtual boxes. Call it on the loop's thread."""
 
 import asyncio
 import contextlib

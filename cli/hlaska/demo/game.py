@@ -24,7 +24,7 @@ from hlaska_server.service import Service
 from hlaska_server.storage import folder as game_folder
 from hlaska_server.storage import keys
 from hlaska_server.storage.log import EVERY_RUN
-from hlaska_server.texts.problem import Problem
+from hlaska_server.texts.problem import Problem, if_disk_fails
 from hlaska_sim.forest.camp import Camp, Laptop
 from hlaska_sim.forest.forest import Forest
 from hlaska_sim.forest.layout import HQ
@@ -69,7 +69,7 @@ class Demo:
 
     @contextlib.asynccontextmanager
     async def playing(self, service: Service) -> AsyncIterator[None]:
-        self._boxes = service.app.state.virtual_boxes = VirtualBoxes(service, HQ, self._plant)
+        self._boxes = service.app.state.web.virtual_boxes = VirtualBoxes(service, HQ, self._plant)
         service.exchange.on_report = self.clock.release
         service.exchange.on_bulletin = self.clock.hold
         try:
@@ -105,13 +105,9 @@ class Demo:
         now_ms = self.clock.now_ms() + int(ahead * 3000 * _SAVE_EVERY_S * self.clock.speed)
         mark = {"format": _FORMAT, "empty": self._empty, "played": self._played, "now_ms": now_ms}
         draft = self._folder / (BOOKMARK + ".new")
-        try:
+        with if_disk_fails("storage.cannot_write_in", folder=self._folder):
             draft.write_text(json.dumps(mark), encoding="utf-8")
             draft.replace(self._folder / BOOKMARK)
-        except OSError as error:
-            raise Problem(
-                "storage.cannot_write_in", folder=self._folder, why=error.strerror
-            ) from None
 
     def _play_the_morning(self) -> PersistentForest | None:
         """Gives the forest, still running, unless the demo had opened before."""

@@ -5,24 +5,24 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body, Depends, HTTPException
 
+from hlaska.demo.demo_controls import DemoControls
 from hlaska_server.web import Context, Feature, RequestContext, View, allow
-from hlaska_server.web.demo import Demo
 
 Key = Literal["1", "2", "3", "4", "5", "6", "ok", "back", "menu"]
 
 
-async def _demo(context: Context) -> Demo:
-    if context.web.demo is None:
+async def _demo(context: Context) -> DemoControls:
+    if not isinstance(context.web.demo, DemoControls):
         raise HTTPException(404)
     return context.web.demo
 
 
-Running = Annotated[Demo, Depends(_demo)]
+Running = Annotated[DemoControls, Depends(_demo)]
 
 
 def _box(context: RequestContext, site: str) -> dict[str, Any] | None:
     demo = context.web.demo
-    if demo is None or site not in demo.sites():
+    if not isinstance(demo, DemoControls) or site not in demo.sites():
         return None
     (pixels, text), (beeps, beep) = demo.display(site), demo.beeps(site)
     return {"pixels": b64encode(pixels).decode(), "text": text, "beeps": beeps, "beep": beep}

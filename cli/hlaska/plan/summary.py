@@ -103,7 +103,7 @@ def report(
     try:
         drawing.write_text(picture.draw(plan, setup.language), encoding="utf-8")
     except OSError as error:
-        raise Problem("storage.cannot_write", plot=drawing, why=error.strerror) from None
+        raise Problem("storage.cannot_write", path=drawing, why=error.strerror) from None
     lines = [line.rstrip() for line in _summary(plan)]
     planned = {place.id for place in places}
     left_out = [

@@ -20,8 +20,7 @@ def deeds(game: Game, state: State) -> dict[str, dict[str, int]]:
     for id, story in game.villages().items():
         tally[state["villages"][id]["nation"], "villages"] += 1
         for happening in story.counted():
-            record = happening.counted
-            assert record
+            record = happening.shown
             nation = setup.nation_id(record.player)
             if record.kind == records.PAYOUT:
                 tally[nation, "gathered"] += sum(n for _, n in records.handed_over(record))

@@ -24,7 +24,7 @@ from hlaska_server.setup import patches
 from hlaska_server.storage import lock
 from hlaska_server.storage.store import ERASED, GameStore
 from hlaska_server.texts import LANGUAGES, translate
-from hlaska_server.texts.problem import Problem
+from hlaska_server.texts.problem import Problem, if_disk_fails
 
 _GONE = "…"
 _JSON = "application/json"
@@ -143,7 +143,7 @@ def _traces(store: GameStore, erasure: _Erasure) -> FoundFiles:
     try:
         return name_search.find(store.folder, erasure.names, erasure.messages(), pictures)
     except OSError as error:
-        raise Problem("storage.cannot_read", image=error.filename, why=error.strerror) from None
+        raise Problem("storage.cannot_read", path=error.filename, why=error.strerror) from None
 
 
 def survey(store: GameStore) -> tuple[int, FoundFiles]:
@@ -156,10 +156,8 @@ def erase(store: GameStore) -> FoundFiles:
     """Files go first, while the names are there to look for: if it breaks off, it is repeated."""
     found = _traces(store, _Erasure(store))
     for path in found.named:
-        try:
+        with if_disk_fails("ending.error.cannot_delete", path=path):
             path.unlink(missing_ok=True)
-        except OSError as error:
-            raise Problem("ending.error.cannot_delete", path=path, why=error.strerror) from None
         for parent in list(path.relative_to(store.folder).parents)[:-1]:
             with contextlib.suppress(OSError):  # only an empty one goes
                 (store.folder / parent).rmdir()

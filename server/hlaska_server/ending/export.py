@@ -15,7 +15,7 @@ from hlaska_server.hq import Hq
 from hlaska_server.playing import history
 from hlaska_server.playing.last_reports import is_provisional
 from hlaska_server.texts import translate
-from hlaska_server.texts.problem import Problem
+from hlaska_server.texts.problem import Problem, if_disk_fails
 
 FORMAT = 1
 COLUMNS = {
@@ -49,7 +49,7 @@ def gather(hq: Hq, language: str) -> Export:
     caver, treasure = state["caver"], state["treasure"]
 
     def name(player: str | None) -> str | None:
-        return history.player_name(setup, player) or None
+        return setup.player_name(player) or None
 
     def event(line: history.Line) -> Json:
         return (
@@ -163,10 +163,8 @@ def written(export: Export, name: str) -> bytes:
 def save(export: Export, folder: Path, only: str | None = None) -> list[Path]:
     """All of FILES, or those with that suffix. They replace an earlier export's."""
     paths = [folder / name for name in FILES if name.endswith(only or "")]
-    try:
+    with if_disk_fails("export.cannot_write", folder=folder):
         folder.mkdir(parents=True, exist_ok=True)
         for path in paths:
             whole_file.write(path, written(export, path.name))
-    except OSError as error:
-        raise Problem("export.cannot_write", folder=folder, why=error.strerror) from None
     return paths

@@ -20,9 +20,8 @@ def _affair(story: Story[Any], happening: Happening) -> list[Happening]:
         return [happening]
     parts: list[Happening] = []
     for other in story.counted():
-        assert other.counted
-        if other.counted.player == own.player and other.counted.kind in (opener, *later):
-            if other.counted.kind == opener:
+        if other.shown.player == own.player and other.shown.kind in (opener, *later):
+            if other.shown.kind == opener:
                 if happening in parts:
                     break
                 parts = []
@@ -45,7 +44,7 @@ def amendments(
 ) -> Iterator[tuple[str, dict[str, Any]]]:
     """Each target's id with its fields; the happening itself comes first."""
     story.fold()
-    accounts = [account for account in (happening, happening.twin) if account]
+    accounts = happening.accounts()
     for account in accounts:
         # A void record takes its entry with it anyway.
         own = {name: v for name, v in fields.items() if account is happening or name != "void"}
@@ -55,6 +54,6 @@ def amendments(
             yield account.id, own
     if "player" in fields:
         for part in _affair(story, accounts[0] if happening.counted else accounts[-1]):
-            for other in (part, part.twin):
-                if other and other not in accounts:
+            for other in part.accounts():
+                if other not in accounts:
                     yield other.id, {"player": fields["player"]}

@@ -1,14 +1,18 @@
 """Happenings as JSON, for the feed, the histories and other tools."""
 
 import heapq
-from typing import cast
+import operator
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any, cast
 
 from hlaska_core import records
-from hlaska_core.players import may_be_same
+from hlaska_core.players import may_be_same, number_of
 from hlaska_server.game import actions
 from hlaska_server.game.game import Game
 from hlaska_server.game.happening import Happening
 from hlaska_server.game.state import Conflict, Event
+from hlaska_server.game.story import Story
 from hlaska_server.texts import LANGUAGES, refusal_text, rule_of
 
 SETTLED = "settled"  # the topic of the mark that settles a conflict, by its happening's id
@@ -17,8 +21,7 @@ SETTLED = "settled"  # the topic of the mark that settles a conflict, by its hap
 def is_conflict(game: Game, happening: Happening) -> bool:
     """Refused by the rules, and not yet explained by a gap, an override or a person."""
     explained = happening.ahead or any(
-        account and account.note and account.note["override"]
-        for account in (happening, happening.twin)
+        account.note and account.note["override"] for account in happening.accounts()
     )
     return bool(happening.refusal) and not explained and not game.marked(SETTLED, happening.id)
 
@@ -26,7 +29,7 @@ def is_conflict(game: Game, happening: Happening) -> bool:
 def event(game: Game, happening: Happening) -> Event:
     setup = game.setup
     game.story(happening.site).fold()
-    record, note = happening.counted or happening.record, happening.note or {}
+    record, note = happening.shown, happening.note or {}
     action = actions.of_kind(record.kind)
     result: Event = {
         "id": happening.id,
@@ -54,23 +57,22 @@ def event(game: Game, happening: Happening) -> Event:
     return cast(Event, {**result, **action.fields_in(record), **action.facts(record, setup)})
 
 
-def feed(game: Game, limit: int, site: int | None = None, player: int | None = None) -> list[Event]:
-    """The newest happenings first. An entry that a box's record has absorbed is left out."""
-    stories = [game.story(site)] if site is not None else list(game.stories().values())
+def newest_first(stories: Iterable[Story[Any]]) -> Iterator[Happening]:
+    """Each happening once: an entry that a box's record has absorbed is left out."""
+    timelines = []
     for story in stories:
         story.fold()
-    newest = heapq.merge(
-        *(reversed(story.timeline) for story in stories), key=lambda h: h.order, reverse=True
-    )
-    events: list[Event] = []
-    for happening in newest:
-        if len(events) >= limit:
-            break
-        who = (happening.counted or happening.record).player
-        wanted = player is None or who == player or (player < 8 and may_be_same(who, player))
-        if wanted and (happening.box or not happening.twin):
-            events.append(event(game, happening))
-    return events
+        timelines.append(each for each in reversed(story.timeline) if not each.is_absorbed)
+    return heapq.merge(*timelines, key=lambda happening: happening.order, reverse=True)
+
+
+def feed(game: Game, limit: int, site: int | None = None, player: int | None = None) -> list[Event]:
+    """The newest first. A player with no number stands for a whole nation."""
+    found = newest_first([game.story(site)] if site is not None else game.stories().values())
+    if player is not None:
+        is_wanted = operator.eq if number_of(player) else may_be_same
+        found = (each for each in found if is_wanted(each.shown.player, player))
+    return [event(game, happening) for happening in islice(found, limit)]
 
 
 def conflicts(game: Game) -> list[Conflict]:

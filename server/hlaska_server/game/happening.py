@@ -1,5 +1,6 @@
 """One account of something that happened: a box's record, or an entry made at HQ."""
 
+from dataclasses import dataclass, field
 from typing import Any
 
 from hlaska_core.records import Record
@@ -11,56 +12,31 @@ Order = tuple[int, int, int]
 _AFTER_EVERY_BOX = 1 << 32
 
 
+@dataclass(slots=True, eq=False)
 class Happening:
-    __slots__ = (
-        "ahead",
-        "amendments",
-        "box",
-        "counted",
-        "note",
-        "order",
-        "original",
-        "record",
-        "refusal",
-        "seq",
-        "settings",
-        "site",
-        "stored_at",
-        "twin",
-        "undone_after_s",
-        "unsure",
-        "void",
-    )
+    site: int
+    box: int  # 0 for an entry, whose `seq` is its row in the log
+    seq: int
+    original: Record
+    settings: Settings  # those that it counts under
+    stored_at: int
+    note: dict[str, Any] | None = None  # an entry's reason, author, override and key
+    record: Record = field(init=False)  # after clock corrections and amendments
+    amendments: tuple[dict[str, Any], ...] = ()
+    undone_after_s: int | None = None  # on the box
+    unsure: bool = False  # the box could not tell whether its clock was wrong by then
+    void: bool = False  # at HQ
+    ahead: bool = False  # records before it are still on their way
 
-    def __init__(
-        self,
-        site: int,
-        box: int,
-        seq: int,
-        record: Record,
-        settings: Settings,
-        stored_at: int,
-        note: dict[str, Any] | None = None,
-    ) -> None:
-        self.site = site
-        self.box = box  # 0 for an entry, whose `seq` is its row in the log
-        self.seq = seq
-        self.original = record
-        self.record = record  # after clock corrections and amendments
-        self.settings = settings  # those that it counts under
-        self.stored_at = stored_at
-        self.note = note  # an entry's reason, author, override and key
-        self.amendments: tuple[dict[str, Any], ...] = ()
-        self.undone_after_s: int | None = None  # on the box
-        self.unsure = False  # the box could not tell whether its clock was wrong by then
-        self.void = False  # at HQ
-        self.ahead = False  # records before it are still on their way
+    # Derived by the site's story.
+    order: Order = field(init=False)
+    twin: "Happening | None" = field(default=None, repr=False)
+    counted: Record | None = None  # as it is folded; None if it is not
+    refusal: Refusal | None = None
 
-        # Derived by the site's story.
-        self.order: Order = self.place()
-        self.twin: Happening | None = None
-        self.counted: Record | None = None  # as it is folded; None if it is not
-        self.refusal: Refusal | None = None
+    def __post_init__(self) -> None:
+        self.record = self.original
+        self.order = self.place()
 
     @property
     def id(self) -> str:
@@ -69,6 +45,20 @@ class Happening:
     @property
     def undone(self) -> bool:
         return self.undone_after_s is not None
+
+    @property
+    def shown(self) -> Record:
+        """As it counts, which may be with a name from its twin; else as it stands."""
+        return self.counted or self.record
+
+    @property
+    def is_absorbed(self) -> bool:
+        """Whether it is an entry in whose place a box's record counts."""
+        return bool(self.twin) and not self.box
+
+    def accounts(self) -> list["Happening"]:
+        """Itself, and its twin if it has one."""
+        return [self, self.twin] if self.twin else [self]
 
     def place(self) -> Order:
         """By time, never by arrival."""

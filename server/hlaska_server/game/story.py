@@ -7,7 +7,7 @@ in its own lane. Nothing is folded until somebody asks.
 
 from bisect import bisect_left
 from operator import attrgetter
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from hlaska_core import records
 from hlaska_core.records import Record
@@ -36,12 +36,9 @@ def _remove(happenings: list[Happening], happening: Happening) -> int:
     return index
 
 
-class Lane:
-    __slots__ = ("happenings", "states")
-
-    def __init__(self) -> None:
-        self.happenings: list[Happening] = []
-        self.states: list[Any] = []  # after each of the happenings folded so far
+class Lane(NamedTuple):
+    happenings: list[Happening]
+    states: list[Any]  # after each of the happenings folded so far
 
 
 class Story(Generic[SiteState]):
@@ -89,14 +86,14 @@ class Story(Generic[SiteState]):
     def _count(self, happening: Happening) -> None:
         self.version += 1
         record, twin = happening.record, happening.twin
-        absorbed = twin and not happening.box
-        if happening.void or happening.undone or absorbed or not records.is_action(record.kind):
+        struck_out = happening.void or happening.undone
+        if struck_out or happening.is_absorbed or not records.is_action(record.kind):
             return
         if twin and record.player < 8 <= twin.record.player:  # the entry has the missing name
             record = Record(record.kind, record.at, twin.record.player, record.staff, record.args)
         happening.counted = record
         key = self._lane_key(record)
-        lane = self._lanes.get(key) or self._lanes.setdefault(key, Lane())
+        lane = self._lanes.get(key) or self._lanes.setdefault(key, Lane([], []))
         del lane.states[_insert(lane.happenings, happening) :]
         self._unfolded.add(key)
 
@@ -124,8 +121,7 @@ class Story(Generic[SiteState]):
         states = lane.states
         state: SiteState = states[-1] if states else self._start
         for happening in lane.happenings[len(states) :]:
-            record, twin = happening.counted, happening.twin
-            assert record
+            record, twin = happening.shown, happening.twin
             happening.refusal, state = self.judge.step(state, record, happening.settings)
             if twin and not actions.of_kind(record.kind).sameness.agree(record, twin.record):
                 happening.refusal = _RESULTS_DIFFER
@@ -158,6 +154,11 @@ class Story(Generic[SiteState]):
     def counted(self) -> list[Happening]:
         self.fold()
         return [happening for happening in self.timeline if happening.counted]
+
+    def last(self, *kinds: int) -> Happening | None:
+        """The newest of those kinds that counts."""
+        found = (h for h in reversed(self.timeline) if h.counted and h.counted.kind in kinds)
+        return next(found, None)
 
     def refused(self) -> list[Happening]:
         self.fold()

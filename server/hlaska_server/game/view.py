@@ -2,11 +2,11 @@
 
 from hlaska_core import dungeon, economy, records, schedule, sieges
 from hlaska_core.records import Record
+from hlaska_core.settings import Settings
 from hlaska_core.village import BUILDINGS, Village
 from hlaska_server.game import events
 from hlaska_server.game.actions.dungeons import Visits
 from hlaska_server.game.game import Game
-from hlaska_server.game.happening import Happening
 from hlaska_server.game.state import (
     Call,
     Caver,
@@ -29,21 +29,14 @@ ANSWERED = "answered"  # the call with that id has been passed on
 _CALL_LASTS_S = 900
 
 
-def _siege_happening(story: Story[Village], village: Village) -> Happening | None:
-    for happening in reversed(story.timeline):
-        record = happening.counted
-        if record and record.kind == records.SIEGE and record.at == village.declared_at:
-            return happening
-    return None
-
-
 def _siege(game: Game, id: str, story: Story[Village], now: int) -> Siege | None:
     village, setup = story.state(), game.setup
     if not village.attacker:
         return None
     battle_at = sieges.battle_time(game.settings(), village, now)
-    declared = _siege_happening(story, village)
-    accounts = [account for account in (declared, declared and declared.twin) if account]
+    newest = (h for h in reversed(story.timeline) if h.counted and h.shown.kind == records.SIEGE)
+    declared = next((each for each in newest if each.shown.at == village.declared_at), None)
+    accounts = declared.accounts() if declared else []
     ids = [account.id for account in accounts] or [f"{id}-{village.declared_at}"]
     return {
         "id": ids[0],
@@ -163,15 +156,21 @@ def _calls(game: Game, now: int) -> list[Call]:
     return calls
 
 
+def period_end(settings: Settings, at: int) -> int:
+    """For a time of play: a period ends with the next one, or with its day."""
+    day_end = schedule.day_end(settings, schedule.day_at(settings, at))
+    following = schedule.period_start(settings, schedule.periods_begun(settings, at) + 1)
+    return min(following or day_end, day_end)
+
+
 def timetable(game: Game, now: int) -> Timetable:
     settings, iso = game.settings(), game.setup.iso
     period, day = schedule.period_at(settings, now), schedule.day_at(settings, now)
-    ends = [schedule.period_start(settings, period + 1), schedule.day_end(settings, day)]
     return {
         "now": iso(now),
         "day": day or None,
         "period": period or None,
-        "period_ends": iso(min(filter(None, ends))) if period else None,
+        "period_ends": iso(period_end(settings, now)) if period else None,
         "paused": bool(schedule.pause_end(settings, now)),
         "resumes_at": None if period else iso(schedule.play_resumes(settings, now)),
         "pvp": schedule.pvp_at(settings, now),

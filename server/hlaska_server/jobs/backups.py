@@ -6,7 +6,7 @@ from pathlib import Path
 from hlaska_server.hq import Hq
 from hlaska_server.jobs import Every
 from hlaska_server.storage import backup
-from hlaska_server.texts.problem import Problem
+from hlaska_server.texts.problem import Problem, if_disk_fails
 
 _LOOK_S = 15
 GAP_MS = 300_000
@@ -19,11 +19,9 @@ def _back_up(folder: Path, game_id: str, to: Path) -> None:
     if not to.is_dir():
         raise Problem("storage.backup.no_folder", to=to)
     backup.make(folder, to, _LABEL)
-    try:
+    with if_disk_fails("storage.backup.cannot_remove", to=to):
         for old in sorted(to.glob(f"hlaska-{game_id}-{_LABEL}*.zip"))[:-KEPT]:
             old.unlink()
-    except OSError as error:
-        raise Problem("storage.backup.cannot_remove", to=to, why=error.strerror) from None
 
 
 class Backups:

@@ -24,9 +24,8 @@ _FLOOR = "said until"
 Said = dict[str, Any]  # ids of results; and of a siege that was announced, its start and battle
 
 
-def _last(story: Story[Village], *kinds: int) -> Happening | None:
-    found = (h for h in reversed(story.timeline) if h.counted and h.counted.kind in kinds)
-    return next(found, None)
+def _ids(happening: Happening | None) -> list[str]:
+    return [each.id for each in happening.accounts()] if happening else []
 
 
 class StaffTexts:
@@ -58,14 +57,12 @@ class StaffTexts:
     def _news(self, story: Story[Village], said: Said) -> tuple[str, int]:
         """The kind of text that is due, if any, and when that happened. Updates `said`."""
         village, now, old = story.state(), self._hq.now(), said["siege"]
-        result = _last(story, records.BATTLE)
+        result = story.last(records.BATTLE)
         if village.attacker:
-            begun = _last(story, records.SIEGE)
-            ids = [each.id for each in (begun, begun and begun.twin) if each]
+            ids = _ids(story.last(records.SIEGE))
             same = old and bool({*ids} & {*old["ids"]})
             # Two accounts of one siege or move can differ by minutes, and only one is said.
-            fixing = _last(story, records.SIEGE, records.MOVE)
-            fixes = [each.id for each in (fixing, fixing and fixing.twin) if each]
+            fixes = _ids(story.last(records.SIEGE, records.MOVE))
             if same and {*fixes} & {*old["fixes"]}:
                 joined = len(fixes) > len(old["fixes"])
                 if joined or village.battle_at == old["battle_at"]:
@@ -78,7 +75,7 @@ class StaffTexts:
         said["siege"] = None
         if result and result.counted:
             kind = "captured" if result.counted.arg("outcome") == CAPTURED else "held"
-            ids = [f"{each.id} {kind}" for each in (result, result.twin) if each]
+            ids = [f"{id} {kind}" for id in _ids(result)]
             if not {*ids} & {*said["results"]}:
                 said["results"] = [*said["results"], *ids][-_IDS_KEPT:]
                 if now - result.counted.at < _FRESH_S:
@@ -89,18 +86,14 @@ class StaffTexts:
 
     def _text(self, kind: str, id: str, story: Story[Village]) -> str:
         setup, settings, village = self._hq.setup, self._hq.game.settings(), story.state()
-
-        def nation(player: int) -> str:
-            nation = setup.nations.get(setup.nation_id(player) or "")
-            return nation.called(setup.language) if nation else "?"
-
+        attacker = village.attacker or village.steward
         battle_at = setup.iso(sieges.battle_time(settings, village, self._hq.now()))
         text = translate(
             setup.language,
             f"staff.{kind}",
             site=setup.sites[id].called(setup.language),
-            attackers=nation(village.attacker or village.steward),
-            defenders=nation(village.steward),
+            attackers=setup.nation_name(setup.nation_id(attacker), setup.language),
+            defenders=setup.nation_name(setup.nation_id(village.steward), setup.language),
             time=when(battle_at, setup.iso(self._hq.now()), setup.language),
         )
         cp = setup.players.get(setup.sites[id].cp or "")

@@ -78,7 +78,7 @@ def _siege(game: Situation, battle: Battle) -> list[Task]:
             game.entry(f"history.outcome.{outcome}", verb="battle", site=site, outcome=outcome)
             for outcome in (*OUTCOMES, "later")
         ]
-        cp = game.person(battle["cp"]) or game.t("todo.its_cp")
+        cp = game.setup.player_name(battle["cp"]) or game.t("todo.its_cp")
         tasks += game.task("overdue", "now", site, id, *results, time=time, cp=cp)
     elif not game.state["day"]:
         cancel = game.entry("action.verb.cancel", verb="cancel", site=site)
@@ -104,7 +104,7 @@ def siege_tasks(game: Situation) -> list[Task]:
                     f"{first['id']}:{second['id']}:{second['at'] - first['at']}",
                     _move(game, second, second["at"], "todo.do.move"),
                     may_stand="todo.do.stands",
-                    cp=game.person(cp),
+                    cp=game.setup.player_name(cp),
                     first=f"{game.site(first['site'])} {game.when(first['at'])}",
                     time=game.when(second["at"]),
                 )
@@ -123,7 +123,7 @@ def call_tasks(game: Situation) -> list[Task]:
             game.tick("todo.do.answered", view.ANSWERED, call["id"]),
             who=hero(call, game.setup, game.language),
             time=game.when(call["at"]),
-            cp=game.person(call["cp"]) or game.t("todo.its_cp"),
+            cp=game.setup.player_name(call["cp"]) or game.t("todo.its_cp"),
         )
     ]
 
@@ -155,7 +155,9 @@ def dungeon_tasks(game: Situation) -> list[Task]:
     caver = game.state["caver"]
     if caver and caver["tied"]:
         choices = [
-            game.post("todo.do.choose", "/api/caver", {"player": id}, name=game.person(id))
+            game.post(
+                "todo.do.choose", "/api/caver", {"player": id}, name=game.setup.player_name(id)
+            )
             for id in caver["tied"]
             if id in game.setup.players
         ]
@@ -213,7 +215,7 @@ def record_tasks(game: Situation) -> list[Task]:
             line["id"],
             game.correction("void", line),
             may_stand="todo.do.genuine",
-            cp=game.person(line["staff"]),
+            cp=game.setup.player_name(line["staff"]),
             **words,
         )
     for site, story in game.game.stories(*FIELD_SITES).items():

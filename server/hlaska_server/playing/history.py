@@ -1,7 +1,7 @@
 """A site's or a hero's history in words: what, when, on whose card, and what was put right."""
 
-import heapq
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 from hlaska_core import records
@@ -30,17 +30,6 @@ def site_name(setup: Setup, id: str, language: str) -> str:
     return site.called(language) if site else translate(language, "history.realm")
 
 
-def player_name(setup: Setup, id: str | None) -> str:
-    return setup.players[id].name if id in setup.players else id or ""
-
-
-def _first_account(game: Game, happening: Happening) -> Event:
-    first = Happening(
-        happening.site, happening.box, happening.seq, happening.original, happening.settings, 0
-    )
-    return events.event(game, first)
-
-
 def notes(game: Game, happening: Happening, language: str) -> list[str]:
     """Where it came from, and all that people have said of it since."""
     setup, entry = game.setup, happening.note
@@ -54,7 +43,7 @@ def notes(game: Game, happening: Happening, language: str) -> list[str]:
         return translate(language, "history.note.reason", note=text, reason=reason)
 
     if entry is None:
-        staff = player_name(setup, setup.card_id(happening.record.staff))
+        staff = setup.player_name(setup.card_id(happening.record.staff))
         lines = [note("box_staff" if staff else "box", staff=staff)]
         if happening.twin and happening.twin.note:
             lines.append(note("twin", happening.twin.note["reason"]))
@@ -69,7 +58,8 @@ def notes(game: Game, happening: Happening, language: str) -> list[str]:
         kind = {True: "voided", False: "revived", None: "corrected"}[amendment.get("void")]
         lines.append(note(kind, amendment["reason"], amendment["stored_at"]))
     if happening.amendments and happening.record != happening.original:
-        what = tell(_first_account(game, happening), setup, language)
+        first = replace(happening, counted=None)  # a copy starts from the original record
+        what = tell(events.event(game, first), setup, language)
         lines.append(note("was", at=happening.original.at, what=what))
     if (settled := game.marks.get((events.SETTLED, happening.id))) and settled.value:
         lines.append(note("settled", settled.reason, settled.at))
@@ -93,18 +83,12 @@ def newest_first(game: Game, site: str = "", player: str = "") -> Iterator[Happe
     card = game.setup.card(player) if player in game.setup.players else None
     if player and not card:
         raise Problem("common.error.no_player", player=player)
-    for story in stories:
-        story.fold()
-
-    def concerns(happening: Happening) -> bool:
-        if happening.twin and not happening.box:
-            return False
-        record = happening.counted or happening.record
-        # By the card's number, since a hero may have changed nations.
-        return not card or card.number in (record.staff, number_of(record.player))
-
-    timelines = (filter(concerns, reversed(story.timeline)) for story in stories)
-    return heapq.merge(*timelines, key=lambda happening: happening.order, reverse=True)
+    # By the card's number, since a hero may have changed nations.
+    return (
+        each
+        for each in events.newest_first(stories)
+        if not card or card.number in (each.shown.staff, number_of(each.shown.player))
+    )
 
 
 def history(game: Game, language: str, limit: int, site: str = "", player: str = "") -> list[Line]:

@@ -46,10 +46,7 @@ class Situation:
         return ", ".join(map(self.site, ids))
 
     def nation(self, id: str | None) -> str:
-        return self.setup.nations[id].called(self.language) if id in self.setup.nations else "?"
-
-    def person(self, id: str | None) -> str:
-        return history.player_name(self.setup, id)
+        return self.setup.nation_name(id, self.language)
 
     def when(self, at: int | str | None) -> str:
         iso = self.setup.iso(at) if isinstance(at, int) else at

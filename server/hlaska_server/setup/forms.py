@@ -113,7 +113,7 @@ def contents(setup: Setup, form: str, language: str) -> Json:
         "defaults": defaults,
         "fields": fields,
         "placeholders": FORMS[form].placeholders,
-        "nations": {id: nation.called(language) for id, nation in setup.nations.items()},
+        "nations": setup.nation_names(language),
         "sites": {id: site.called(language) for id, site in boxed.items()},
         "lists": dict(_LISTS),
         "cards": get_args(EncounterCard),

@@ -16,7 +16,7 @@ from hlaska_server.setup.imports.placing import (
     unproject,
 )
 from hlaska_server.setup.model import Map, Setup, Site
-from hlaska_server.texts.problem import Problem
+from hlaska_server.texts.problem import Problem, if_disk_fails
 
 FOLDER = "map"
 Patch = dict[str, Any]
@@ -91,11 +91,9 @@ def _position(placed: Fit, x: float, y: float) -> dict[str, float]:
 def _store(folder: Path, picture: pictures.MapPicture) -> dict[str, Any]:
     """Named for its content, so that the picture in use is never overwritten."""
     path = folder / FOLDER / f"{hashlib.sha256(picture.webp).hexdigest()[:16]}.webp"
-    try:
+    with if_disk_fails("setup.cannot_write", status=507):
         path.parent.mkdir(exist_ok=True)
         if not path.exists():
             whole_file.write(path, picture.webp)
-    except OSError as error:
-        raise Problem("setup.cannot_write", status=507, why=error) from None
     size = {"width": picture.width, "height": picture.height}
     return {"picture": path.name, "bounds": picture.bounds} | size

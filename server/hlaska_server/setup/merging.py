@@ -68,7 +68,7 @@ def plan_file(setup: Setup, part: str, path: Path, kind: str | None) -> Plan:
         with path.open("rb") as file:
             return plan_import(setup, part, file.read(limits.MAP_BYTES + 1), kind)
     except OSError as error:
-        raise Problem("storage.cannot_read", image=path, why=error.strerror) from None
+        raise Problem("storage.cannot_read", path=path, why=error.strerror) from None
     except Problem as bad:
         raise Problem("import.nothing_imported", name=path.name, why=str(bad)) from None
 

@@ -247,3 +247,20 @@ class Setup(Part):
         if not card:
             raise Problem("entry.error.no_player", id=id)
         return card
+
+    def nation_name(self, id: str | None, language: str) -> str:
+        return self.nations[id].called(language) if id in self.nations else "?"
+
+    def nation_names(self, language: str) -> dict[str, str]:
+        return {id: nation.called(language) for id, nation in self.nations.items()}
+
+    def nation_badges(self, language: str) -> dict[str, dict[str, str]]:
+        """What a page draws each nation with."""
+        return {
+            id: {"name": nation.called(language), "colour": nation.colour, "emblem": nation.emblem}
+            for id, nation in self.nations.items()
+        }
+
+    def player_name(self, id: str | None) -> str:
+        """The id itself for someone who is no longer in the set-up."""
+        return self.players[id].name if id in self.players else id or ""

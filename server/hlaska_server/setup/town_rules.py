@@ -5,9 +5,10 @@ A field's description starts with the id of its rule. The editor and docs/rules.
 
 from typing import Annotated, Literal, Self, cast, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import Field, model_validator
 
 from hlaska_core.wire import numbered
+from hlaska_server.setup.rules import Part
 from hlaska_server.texts.problem import Problem
 
 Resource = Literal["wood", "stone", "wine", "food", "furs"]
@@ -45,11 +46,7 @@ Face = Annotated[int, Field(ge=1, le=6)]
 Basket = dict[Stuff, Amount]
 
 
-class _Table(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-
-class Makes(_Table):
+class Makes(Part):
     """What a nation's town produces (M1), and what it must buy to grow (T4)."""
 
     resource: Resource
@@ -57,36 +54,36 @@ class Makes(_Table):
     resources_per_period: Amount = 0
     goods_per_period: Amount = 0
     # Empty means every good that the town does not make.
-    growth_set: list[Ware] = []
+    growth_set: list[Ware] = Field(default_factory=list)
 
 
-class Price(_Table):
+class Price(Part):
     pays: Amount
     charges: Amount | None = None
 
 
-class PriceTable(_Table):
+class PriceTable(Part):
     """Prices that replace earlier ones, in one town or in all, from a time of a day (M4)."""
 
     town: str | None = None
     day: int = Field(1, ge=1, le=31)
     time: str = Field("00:00", pattern=r"^([01]\d|2[0-3]):[0-5]\d$")
-    prices: dict[Ware, Price] = {}
+    prices: dict[Ware, Price] = Field(default_factory=dict)
 
 
-class ShrineColumn(_Table):
+class ShrineColumn(Part):
     tears: Positive
     xp: Amount
     groschen: Amount
 
 
-class Recipe(_Table):
+class Recipe(Part):
     groschen: Amount = 40
     # Empty means the rule book's ingredients, which the pages have in both languages.
     ingredients: str = Field("", max_length=300)
 
 
-class HobbitSite(_Table):
+class HobbitSite(Part):
     """Records name a site by its number, so that it can be renamed during the game."""
 
     number: int = Field(ge=1, le=999)
@@ -136,7 +133,7 @@ PLACEHOLDERS = (
 )
 
 
-class TownRules(_Table):
+class TownRules(Part):
     town_limit: Positive = Field(9, description="T1: buildings that a town starts with room for")
     costs: dict[BuildingKind, Basket] = Field(COSTS, description="T2: what each building costs")
     infirmary_price: Amount = Field(5, description="T2: groschen for a village's infirmary")

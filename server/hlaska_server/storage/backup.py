@@ -15,7 +15,7 @@ from hlaska_server.clock import HqClock
 from hlaska_server.storage import keys, lock, log
 from hlaska_server.storage.keys import Keys
 from hlaska_server.storage.store import GameStore
-from hlaska_server.texts.problem import Problem
+from hlaska_server.texts.problem import Problem, if_disk_fails
 
 _LEFT_OUT = (
     lock.NOTE,
@@ -123,7 +123,7 @@ def restore(backup: Path, folder: Path) -> tuple[Path, Path | None]:
     occupied = folder.is_dir() and any(folder.iterdir())
     if occupied and not any((folder / name).exists() for name in (keys.FILE, log.FILE)):
         raise Problem("storage.backup.occupied", folder=folder)
-    try:
+    with if_disk_fails("storage.backup.not_restored", backup=backup, folder=folder):
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder.parent) as scratch, lock.claim(folder):
             _unpack(backup, Path(scratch))
@@ -136,10 +136,6 @@ def restore(backup: Path, folder: Path) -> tuple[Path, Path | None]:
                 aside.mkdir()
                 _move_content(folder, aside)
             _move_content(Path(scratch), folder)
-    except OSError as error:
-        raise Problem(
-            "storage.backup.not_restored", backup=backup, folder=folder, why=error.strerror
-        ) from None
     return backup, aside
 
 

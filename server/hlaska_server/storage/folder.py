@@ -12,7 +12,7 @@ from hlaska_server.storage import keys, log, runs
 from hlaska_server.storage.keys import Keys
 from hlaska_server.storage.log import EVERY_RUN, Log
 from hlaska_server.storage.runs import Run
-from hlaska_server.texts.problem import Problem
+from hlaska_server.texts.problem import Problem, if_disk_fails
 
 JOURNALS = "journals"  # the folder for copies of the boxes' journal files
 
@@ -28,7 +28,7 @@ def create(
     if (folder / keys.FILE).exists() or (folder / log.FILE).exists():
         raise Problem("storage.has_game", folder=folder)
     first = Run.fresh(random_bytes, rehearsal=False)
-    try:
+    with if_disk_fails("storage.cannot_create", folder=folder):
         folder.mkdir(parents=True, exist_ok=True)
         new = Log(folder / log.FILE)
         with new.writing():
@@ -36,8 +36,6 @@ def create(
             new.append(EVERY_RUN, runs.KIND, int(time.time()), first._asdict())
         new.close()
         Keys.fresh(random_bytes=random_bytes).write(folder)
-    except OSError as error:
-        raise Problem("storage.cannot_create", folder=folder, why=error.strerror) from None
 
 
 def create_example(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from hlaska_core.signing import Key
 from hlaska_server import whole_file
 from hlaska_server.storage.keys import Keys
-from hlaska_server.texts.problem import Problem
+from hlaska_server.texts.problem import Problem, if_disk_fails
 
 FILE = "old-card-keys.json"
 FORMAT = 1
@@ -48,10 +48,8 @@ def add(folder: Path, new: list[OldKey]) -> None:
     kept = {old.secret: old.holders for old in read(folder)}
     merged = {old.secret: kept.pop(old.secret, {}) | old.holders for old in new} | kept
     keys = [OldKey(*each)._asdict() for each in merged.items()]
-    try:
+    with if_disk_fails("storage.cannot_write", path=folder / FILE):
         whole_file.write(folder / FILE, json.dumps({"format": FORMAT, "keys": keys}).encode())
-    except OSError as error:
-        raise Problem("storage.cannot_write", plot=folder / FILE, why=error.strerror) from None
 
 
 def inherit(folder: Path, earlier_game: Path) -> None:

@@ -1,6 +1,7 @@
 """The one exception that is shown to people as it is, without a traceback."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from hlaska_server.texts import Text
 
@@ -36,3 +37,12 @@ class Problem(Text, Exception):
     def __str__(self) -> str:
         first = super().say("en")
         return str(Text("common.error.more", first=first, n=len(self.more))) if self.more else first
+
+
+@contextmanager
+def if_disk_fails(key: str, /, status: int = 0, **values: object) -> Iterator[None]:
+    """Turns an `OSError` into that problem, with the system's words as its `why`."""
+    try:
+        yield
+    except OSError as error:
+        raise Problem(key, status, why=error.strerror or error, **values) from None

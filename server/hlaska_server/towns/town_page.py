@@ -9,7 +9,7 @@ from hlaska_server import Json
 from hlaska_server.game.game import Game
 from hlaska_server.game.happening import Happening
 from hlaska_server.game.state import Goods, VillageState
-from hlaska_server.setup.model import Setup
+from hlaska_server.game.view import period_end
 from hlaska_server.setup.town_rules import ARTEFACTS, BuildingKind, Stuff
 from hlaska_server.texts import translate
 from hlaska_server.towns import checks, income, kinds, market, words
@@ -33,13 +33,6 @@ _FIGURES = {
     "sets_per_slot",
     "shrine_kinds",
 }
-
-
-def nations(setup: Setup, language: str) -> Json:
-    return {
-        id: {"name": nation.called(language), "colour": nation.colour, "emblem": nation.emblem}
-        for id, nation in setup.nations.items()
-    }
 
 
 class TownPage:
@@ -112,7 +105,7 @@ class TownPage:
         ]
 
     def _row(self, happening: Happening) -> Json:
-        record = happening.counted or happening.record
+        record = happening.shown
         return {
             "id": happening.id,
             "at": self._setup.iso(record.at),
@@ -130,7 +123,7 @@ class TownPage:
             for happening in story.timeline
             if happening.record.kind in kinds.KINDS
             and happening.record.kind != kinds.TREASURE  # a secret until the ceremony
-            and (happening.box or not happening.twin)
+            and not happening.is_absorbed
         ]
         shown.sort(key=lambda happening: (happening.stored_at, happening.seq))
         return {
@@ -143,14 +136,12 @@ class TownPage:
         settings = self._charter.settings
         period = schedule.periods_begun(settings, self._now)
         unpaid = period - self._game.story(self._game.site_number(village)).state().paid_through
-        day = schedule.day_at(settings, self._now)
-        if not day:
+        if not schedule.day_at(settings, self._now):
             return {"uncollected": None, "lapses_at": None}
         # `due` is also empty in a pause and, by a setting, in a siege.
         uncollected = bool(due) or unpaid > 0
         lapses = uncollected and not 0 < settings.carry_periods >= unpaid
-        day_end = schedule.day_end(settings, day)
-        end = min(schedule.period_start(settings, period + 1) or day_end, day_end)
+        end = period_end(settings, self._now)
         return {"uncollected": uncollected, "lapses_at": self._setup.iso(end if lapses else 0)}
 
     def villages(self, villages: Mapping[str, VillageState], silent: Collection[str]) -> Json:
@@ -175,7 +166,7 @@ class TownPage:
         for shown, building in zip(status["buildings"], town.buildings, strict=True):
             named = self._named(building.owner)
             shown["owner_name"] = words.who(setup, building.owner, self._language, named)
-        listed = nations(setup, self._language)
+        listed = setup.nation_badges(self._language)
         return {
             "now": setup.iso(now),
             "now_s": now,

@@ -12,19 +12,15 @@ from hlaska_server.texts import refusal_text, translate
 from hlaska_server.towns import kinds
 
 
-def nation_name(setup: Setup, player: int, language: str) -> str:
-    nation = setup.nations.get(setup.nation_id(player) or "")
-    return nation.called(language) if nation else "?"
-
-
 def who(setup: Setup, player: int, language: str, named: bool = True) -> str:
     """Without `named`, a child is only someone of their nation."""
     if not player:
         return translate(language, "towns.king")
     if named and number_of(player):
-        id = setup.player_id(player) or ""
-        return setup.players[id].name if id in setup.players else id
-    return translate(language, "towns.someone", nation=nation_name(setup, player, language))
+        return setup.player_name(setup.player_id(player))
+    return translate(
+        language, "towns.someone", nation=setup.nation_name(setup.nation_id(player), language)
+    )
 
 
 def payee(setup: Setup, line: str, player: int, language: str, named: bool = True) -> str:
@@ -37,7 +33,9 @@ def tell(setup: Setup, record: Record, language: str, named: bool = True) -> str
     if not kinds.is_readable(record):
         return translate(language, "towns.entry.unreadable")
     name, *args = kinds.KINDS[record.kind]
-    values: dict[str, object] = {"nation": nation_name(setup, record.player, language)}
+    values: dict[str, object] = {
+        "nation": setup.nation_name(setup.nation_id(record.player), language)
+    }
     if record.kind == kinds.BUILD:
         values["building"] = translate(language, f"towns.building.{kinds.building_of(record)}")
         values["who"] = who(setup, record.player, language, named)

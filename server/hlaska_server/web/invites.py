@@ -9,6 +9,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
+from hlaska_server import whole_file
 from hlaska_server.texts.problem import Problem
 from hlaska_server.web.access import Role, Visitor
 
@@ -47,10 +48,7 @@ class Invites:
         renewed = {**self._secrets, visitor: secrets.token_urlsafe(16)}
         if self._path is not None:
             invites = [_Invite(role=v.role, nation=v.nation, secret=s) for v, s in renewed.items()]
-            draft = self._path.with_suffix(".new")
-            draft.touch(mode=0o600)
-            draft.write_text(_InviteFile(invites=invites).model_dump_json(), encoding="utf-8")
-            draft.replace(self._path)
+            whole_file.write(self._path, _InviteFile(invites=invites).model_dump_json().encode())
         self._secrets = renewed
 
     def holder(self, secret: str) -> Visitor | None:

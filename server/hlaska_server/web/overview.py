@@ -103,10 +103,7 @@ def overview(
         "picture": picture
         and picture.model_dump(include={"width", "height", "bounds"})
         | {"url": f"/map/{picture.picture}"},
-        "nations": {
-            id: {"name": nation.called(language), "colour": nation.colour, "emblem": nation.emblem}
-            for id, nation in setup.nations.items()
-        },
+        "nations": setup.nation_badges(language),
         "sites": sites,
         "caver": caver and _hero(setup, caver) | {"provisional": caver["provisional"]},
         "gateway": _gateway_trouble(state),

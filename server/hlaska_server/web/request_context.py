@@ -13,7 +13,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from hlaska_server.state import State
 from hlaska_server.texts import LANGUAGES, translate
 from hlaska_server.web.access import Role, Visitor
-from hlaska_server.web.demo import Demo
+from hlaska_server.web.demo import Demo, Switch
 from hlaska_server.web.feature import Feature, Nav
 from hlaska_server.web.invites import Invites
 from hlaska_server.web.live import Live
@@ -47,6 +47,7 @@ class Web:
     nav: list[tuple[Nav, set[Role]]]
     lan: bool
     demo: Demo | None = None
+    virtual_boxes: Switch | None = None  # where a rehearsal can have them
 
     def set_demo(self, demo: Demo | None) -> None:
         """Puts virtual boxes beside the map, or takes them away."""

@@ -159,7 +159,7 @@ def read(path: Path) -> Play:
     try:
         raw = path.read_bytes()
     except OSError as error:
-        raise Problem("storage.cannot_read", image=path, why=error.strerror) from None
+        raise Problem("storage.cannot_read", path=path, why=error.strerror) from None
     # Notepad's "Unicode" is UTF-16. In any other encoding only comments can be affected.
     encoding = "utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
     return parse(raw.decode(encoding, errors="replace"), str(path), path.parent)

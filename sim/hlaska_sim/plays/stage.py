@@ -95,7 +95,7 @@ class Stage:
                     line = {"t": (start_ms - self._start_ms) / 1000, "by": by, "hex": frame.hex()}
                     print(json.dumps(line), file=file)
         except OSError as error:
-            raise Problem("storage.cannot_write", plot=path, why=error.strerror) from None
+            raise Problem("storage.cannot_write", path=path, why=error.strerror) from None
 
     def air(self) -> dict[str, Any]:
         air, (name, key) = self.forest.air, self.forest.hq.keys.channel

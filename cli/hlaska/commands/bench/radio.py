@@ -53,7 +53,7 @@ def radio(
         try:
             plot.write_text(chart.draw(results), encoding="utf-8")
         except OSError as error:
-            raise Problem("storage.cannot_write", plot=plot, why=error.strerror) from None
+            raise Problem("storage.cannot_write", path=plot, why=error.strerror) from None
 
 
 def register(app: typer.Typer) -> None:

@@ -51,14 +51,10 @@ feature = Feature(
 )
 
 
-def _nations(context: RequestContext) -> dict[str, str]:
-    return {id: nation.called(context.language) for id, nation in context.hq.setup.nations.items()}
-
-
 @router.get("/fight", dependencies=[allow(*_REFEREES)], include_in_schema=False)
 async def fight_page(context: Context) -> Response:
     lists = {
-        "nations": list(_nations(context).items()),
+        "nations": list(context.hq.setup.nation_names(context.language).items()),
         "callings": get_args(Calling),
         "categories": get_args(Category),
         "slots": get_args(Slot),

@@ -6,14 +6,14 @@ from contextlib import closing
 from pathlib import Path
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Body, Query, Request, Response
+from fastapi import APIRouter, Body, Query, Response
 
 from hlaska_server import Json
 from hlaska_server.ending import export, replay
 from hlaska_server.ending.deeds import deeds, honours
 from hlaska_server.link.state import loaded
 from hlaska_server.playing import last_reports
-from hlaska_server.playing.history import player_name, site_name
+from hlaska_server.playing.history import site_name
 from hlaska_server.texts.times import when
 from hlaska_server.web import Context, Feature, Nav, RequestContext, View, allow
 from hlaska_server.web.overview import overview
@@ -106,7 +106,7 @@ async def ceremony_page(context: Context) -> Response:
         caver=caver
         and dict(caver)
         | {
-            "name": player_name(hq.setup, caver["player"]),
+            "name": hq.setup.player_name(caver["player"]),
             "site": site_name(hq.setup, caver["site"], context.language),
             "time": when(caver["at"], state["now"], context.language),
         },
@@ -148,13 +148,11 @@ async def erase_page(context: Context) -> Response:
 
 
 @router.post("/api/erase", include_in_schema=False, status_code=204)
-async def erase_names(
-    request: Request, context: Context, sure: Annotated[Literal[True], Body(embed=True)]
-) -> None:
+async def erase_names(context: Context, sure: Annotated[Literal[True], Body(embed=True)]) -> None:
     from hlaska_server.ending.erasing import erase
 
     # A virtual box would write its last message back to the folder.
-    boxes = getattr(request.app.state, "virtual_boxes", None)
+    boxes = context.web.virtual_boxes
     if boxes and boxes.running and context.hq.game.messages:
         await boxes.stop()
     erase(context.hq.store)

@@ -73,7 +73,7 @@ async def history_page(context: Context, site: str = "", player: str = "") -> Re
     history.newest_first(context.hq.game, site, player)  # refuses a site or hero that is not there
     setup = context.hq.setup
     names = [
-        history.player_name(setup, player),
+        setup.player_name(player),
         site and history.site_name(setup, site, context.language),
     ]
     return context.page(
@@ -123,7 +123,7 @@ def _only_names(context: RequestContext, correction: Correction) -> bool:
         return False
     if not happening or not card:
         return True  # and is refused with a better word than "not your role"
-    player = (happening.counted or happening.record).player
+    player = happening.shown.player
     return nation_of(player) == card.nation and number_of(player) in (0, card.number)
 
 

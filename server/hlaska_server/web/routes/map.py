@@ -1,14 +1,14 @@
 """The live map, and the public board: the same page with only what everyone may know."""
 
-import heapq
+from itertools import islice
 
 from fastapi import APIRouter, Response
 
 from hlaska_server import Json
+from hlaska_server.game import events
 from hlaska_server.game.actions import FIELD_SITES
 from hlaska_server.game.chronicle import tell
 from hlaska_server.game.state import Event
-from hlaska_server.texts.times import seconds
 from hlaska_server.web import (
     EVERY_ROLE,
     Context,
@@ -42,15 +42,14 @@ def _map(context: RequestContext, audience: str) -> Json:
 
 def _field_events(context: RequestContext) -> list[Event]:
     """Villages and dungeons only, or the towns' tills would drown them."""
-    hq = context.hq
-    sites = hq.game.stories(*FIELD_SITES)
-    events = (event for site in sites for event in hq.feed(FEED_LINES, site))
-    return heapq.nlargest(3 * FEED_LINES, events, key=lambda e: seconds(e["at"]))
+    game = context.hq.game
+    newest = events.newest_first(game.stories(*FIELD_SITES).values())
+    return [events.event(game, happening) for happening in islice(newest, 3 * FEED_LINES)]
 
 
 def _feed(context: RequestContext, audience: str) -> list[Json]:
     setup = context.hq.setup
-    events = context.web.live.shared("field events", lambda: _field_events(context))
+    newest = context.web.live.shared("field events", lambda: _field_events(context))
     return [
         {
             "at": event["at"],
@@ -59,7 +58,7 @@ def _feed(context: RequestContext, audience: str) -> list[Json]:
             "text": tell(event, setup, context.language),
             "void": event.get("void") or event.get("undone", False),
         }
-        for event in events_for(events, setup, _reader(context, audience))[:FEED_LINES]
+        for event in events_for(newest, setup, _reader(context, audience))[:FEED_LINES]
     ]
 
 

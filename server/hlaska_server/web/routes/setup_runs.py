@@ -3,7 +3,7 @@
 import datetime
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Body, Request
+from fastapi import APIRouter, Body
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, Field
 
@@ -40,8 +40,8 @@ def _game_is_on(context: Context) -> bool:
 
 
 @router.get("/setup/rehearsal")
-async def rehearsal_page(context: Context, request: Request) -> HTMLResponse:
-    virtual = getattr(request.app.state, "virtual_boxes", None)
+async def rehearsal_page(context: Context) -> HTMLResponse:
+    virtual = context.web.virtual_boxes
     return setup_page(
         context,
         "rehearsal",
@@ -53,8 +53,8 @@ async def rehearsal_page(context: Context, request: Request) -> HTMLResponse:
 
 
 @router.post("/api/setup/rehearsal")
-async def start_rehearsal(context: Context, request: Request, wish: Rehearsal) -> None:
-    hq, virtual = context.hq, getattr(request.app.state, "virtual_boxes", None)
+async def start_rehearsal(context: Context, wish: Rehearsal) -> None:
+    hq, virtual = context.hq, context.web.virtual_boxes
     if hq.run.rehearsal:
         raise Problem("setup.rehearsal.on", status=409)
     if context.web.demo or (wish.boxes == "virtual" and virtual is None):
@@ -74,11 +74,11 @@ async def start_rehearsal(context: Context, request: Request, wish: Rehearsal) -
 
 @router.post("/api/setup/rehearsal/skip")
 async def skip_ahead(
-    context: Context, request: Request, minutes: Annotated[int, Body(embed=True, ge=1, le=1440)]
+    context: Context, minutes: Annotated[int, Body(embed=True, ge=1, le=1440)]
 ) -> None:
     if not context.hq.run.rehearsal:
         raise Problem("setup.rehearsal.off", status=409)
-    virtual = getattr(request.app.state, "virtual_boxes", None)
+    virtual = context.web.virtual_boxes
     if virtual is not None and virtual.running:
         # Switched off meanwhile, they wake at the new time instead of at their next report.
         await virtual.stop()
@@ -89,10 +89,9 @@ async def skip_ahead(
 
 
 @router.delete("/api/setup/rehearsal")
-async def end_rehearsal(context: Context, request: Request) -> None:
-    virtual = getattr(request.app.state, "virtual_boxes", None)
-    if virtual is not None and virtual.running:
-        await virtual.stop()
+async def end_rehearsal(context: Context) -> None:
+    if context.web.virtual_boxes:
+        await context.web.virtual_boxes.stop()
     if context.hq.run.rehearsal:
         context.hq.end_rehearsal()
 

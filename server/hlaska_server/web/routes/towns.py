@@ -68,7 +68,7 @@ def _nations(context: RequestContext, _: str) -> Json:
     return {
         **{name: state[name] for name in ("now", "towns", "quests", "treasure")},
         "now_s": context.hq.now(),
-        "nations": town_page.nations(setup, context.language),
+        "nations": setup.nation_badges(context.language),
         "villages": {nation: owners.count(nation) for nation in setup.nations},
     }
 
@@ -103,7 +103,7 @@ def _town_page(context: RequestContext, town: str, role: Role) -> Response:
         f"towns/{role}.html",
         role=role,
         town=town,
-        nation=town_page.nations(hq.setup, context.language)[town],
+        nation=hq.setup.nation_badges(context.language)[town],
         run=hq.run.id,
         days=len(hq.setup.days),
         day=schedule.day_at(hq.game.settings(), hq.now()) or 1,
@@ -120,7 +120,7 @@ async def own_town_page(context: Context) -> Response:
 
 @router.get("/towns", dependencies=[allow(Role.CP)], include_in_schema=False)
 async def nations_page(context: Context) -> Response:
-    nations = town_page.nations(context.hq.setup, context.language)
+    nations = context.hq.setup.nation_badges(context.language)
     return context.page("towns/nations.html", nations=nations, run=context.hq.run.id)
 
 
