@@ -9,10 +9,11 @@ from pathlib import Path
 import pytest
 
 from hlaska_core import records, village
+from hlaska_core.reasons import REASONS
 from hlaska_node.screens import art, words
 from hlaska_node.screens.render import fits
 from hlaska_server.ending import export
-from hlaska_server.game import actions
+from hlaska_server.game import actions, sameness
 from hlaska_server.game.actions.row import ADOPTED
 from hlaska_server.game.rows import ENTRY
 from hlaska_server.texts import LANGUAGES, catalogue, translate
@@ -63,6 +64,26 @@ def offers(site, language="en"):
     return found
 
 
+def rules_that_rows_call():
+    rows = "".join(path.read_text("utf-8") for path in Path(actions.__file__).parent.glob("*.py"))
+    calls = set(re.findall(r"\b(economy|sieges|dungeon)\.(\w+)\(", rows))
+    assert len(calls) > 10
+    return sorted(calls - {("dungeon", "corrected")})
+
+
+# The tests stand in the order of the steps, so that the first failure names the step left out.
+def test_every_rule_that_a_row_calls_exists():
+    for module, rule in rules_that_rows_call():
+        written = hasattr(importlib.import_module(f"hlaska_core.{module}"), rule)
+        assert written, f"step 2: write the rule {rule} in hlaska_core/{module}.py"
+
+
+def test_every_refusal_of_a_box_has_words():
+    for path in (ROOT / "firmware").rglob("*.py"):
+        for reason in re.findall(r'Refusal\(\s*"(\w+)"[,)]', path.read_text("utf-8")):
+            assert reason in REASONS, f"step 4: word {reason} in hlaska_core/reasons.py"
+
+
 def test_the_kinds_of_record_and_the_rows_agree():
     rows = {action.kind for action in actions.every()} - {ADOPTED}
     known = records.KINDS | records.MORE_KINDS
@@ -93,6 +114,13 @@ def test_the_box_offers_it_on_a_screen_that_fits(action):
         assert fits(offers(action.site, language)[action.kind][1]), "step 5: shorten its words"
     assert action.kind in words.ACTIONS, "step 5: add its picture and name to words.ACTIONS"
     assert words.ACTIONS[action.kind][0] in art.LARGE_ICONS[0], "step 5: there is no such picture"
+
+
+@each(FIELD_ACTIONS)
+def test_two_accounts_that_differ_in_a_choice_are_told_apart(action):
+    has_choice = any(field.input in ("choice", "switch", "number") for field in action.fields)
+    advice = "step 6: give the row a sameness that looks at its choice, such as SAME_ARGS"
+    assert not has_choice or action.sameness is not sameness.SAME_PLAYER, advice
 
 
 @each(FIELD_ACTIONS)
@@ -132,14 +160,7 @@ def test_every_action_is_in_the_docs():
     assert actions_table.PAGE.read_text("utf-8") == actions_table.up_to_date(), advice
 
 
-def test_every_rule_that_a_row_calls_exists_and_is_tested():
-    rows = "".join(path.read_text("utf-8") for path in Path(actions.__file__).parent.glob("*.py"))
+def test_every_rule_that_a_row_calls_is_tested():
     tests = "".join(path.read_text("utf-8") for path in ROOT.glob("tests/portable/*_rules.py"))
-    calls = set(re.findall(r"\b(economy|sieges|dungeon)\.(\w+)\(", rows)) - {
-        ("dungeon", "corrected")
-    }
-    assert len(calls) > 10
-    for module, rule in sorted(calls):
-        written = hasattr(importlib.import_module(f"hlaska_core.{module}"), rule)
-        assert written, f"step 2: write the rule {rule} in hlaska_core/{module}.py"
+    for module, rule in rules_that_rows_call():
         assert f"{module}.{rule}(" in tests, f"step 10: test {module}.{rule} in tests/portable/"

@@ -8,10 +8,8 @@ import pytest
 import hlaska
 import hlaska_server
 import hlaska_sim
-from hlaska_core.reasons import REASONS
 from hlaska_server.texts import LANGUAGES, PLURAL_FORMS, catalogue, translate
 from hlaska_server.texts.problem import Problem
-from support.native import ROOT
 
 SERVER = Path(hlaska_server.__file__).parent
 SOURCES = [path for kind in ("py", "html", "js") for path in SERVER.rglob(f"*.{kind}")]
@@ -79,17 +77,10 @@ def test_every_problem_names_a_text_and_gives_all_its_values():
                 assert None in given or placeholders(catalogue()[each.value]["en"]) <= given, where
 
 
-def test_every_refusal_has_words():
-    sources = [*SERVER.rglob("*.py"), *(ROOT / "firmware").rglob("*.py")]
-    for path in sources:
-        where = "hlaska_core/reasons.py" if "firmware" in path.parts else "texts/refusal.toml"
-        known = (
-            REASONS
-            if "firmware" in path.parts
-            else {key.removeprefix("refusal.") for key in catalogue()}
-        )
+def test_every_refusal_of_hq_has_words():
+    for path in SERVER.rglob("*.py"):
         for reason in re.findall(r'Refusal\(\s*"(\w+)"[,)]', path.read_text("utf-8")):
-            assert reason in known, f"step 4 of adding an action: word {reason} in {where}"
+            assert f"refusal.{reason}" in catalogue(), f"word {reason} in texts/refusal.toml"
 
 
 def test_every_icon_that_a_page_names_exists():

@@ -67,7 +67,7 @@ class Action:
     fields: tuple[Field, ...] = ()
     roles: tuple[str, ...] = ("cp",)  # who may enter it, besides organisers
     seen_by: Literal["everyone", "nation", "staff"] = "nation"  # "nation" is the player's own
-    sameness: Sameness = sameness.SAME_PLAYER
+    sameness: Sameness = sameness.SAME_PLAYER  # when an entry and a box's record are one happening
     # (terms, state, record) → the new state. A refused record has its effect too, because the
     # goods were handed over. By default it is the effect that the record has on a box.
     effect: Callable[[Any, Any, Record], Any] = lambda terms, state, record: state.after(record)
