@@ -49,3 +49,10 @@ def test_several_heroes_of_one_nation_without_cards_are_inside_at_once():
     state = state.after(dungeon.leave(rules(), state, unnamed, at("10:05"), True))
     assert state.inside() == [(at("10:01"), unnamed)]
     assert Dungeon().restored(state.ints()).ints() == state.ints()
+
+
+def test_d6_the_cap_on_passes_starts_afresh_in_each_period():
+    settings, state = rules(passes_per_period=2), Dungeon()
+    for time in ("10:00", "11:10", "11:20"):
+        state, _ = run(settings, state, ELF.player, time, True)
+    assert dungeon.enter(settings, state, ELF.player, at("11:30")).reason == "passes_used"

@@ -259,3 +259,19 @@ def test_v1_hq_appoints_a_steward_and_so_ends_the_siege_of_that_nation():
     assert (played.village.steward, played.village.attacker) == (HUMAN.player, DWARF.player)
     played.take(economy.appoint(played.settings, DWARF.player, at("13:20")))
     assert (played.village.steward, played.village.attacker) == (DWARF.player, 0)
+
+
+def test_p1_only_the_rest_of_a_pause_holds_back_a_battle_that_was_moved_in_it():
+    played = PlayedVillage(pauses=(at("12:00"), at("13:00")))
+    played.siege(DWARF, "11:50")
+    played.take(sieges.move(played.village, at("12:30"), at("13:10")))
+    assert sieges.battle_time(played.settings, played.village, at("13:05")) == at("13:40")
+
+
+def test_v5_a_captor_who_is_paid_again_gets_nothing_from_a_building_newer_than_the_payout():
+    played = PlayedVillage(payout_again_after_capture=1)
+    played.build(SAWMILL, "10:00")
+    assert played.payout(ELF, "13:01") == {"wood": 8}
+    played.build(FARM, "13:05")
+    played.captured()
+    assert played.payout(DWARF, "14:00") == {"wood": 8}

@@ -2,10 +2,13 @@
 
 import pytest
 
+from hlaska_core import changes, records
+from hlaska_core.records import Record
 from hlaska_server.game import events, view
 from hlaska_server.game.entry import Refused
 from hlaska_server.texts.problem import Problem
 from support.game import at, playing
+from support.paper_game import paper_game
 
 
 @pytest.fixture
@@ -313,3 +316,32 @@ def test_a_restore_keeps_what_was_played_on_a_spare_that_a_wrong_laptop_had_load
     play(stage, 900, "found lomna dwarves-1", 60, "wipe", 900, "deaf lomna")
     state = play(stage, "hq build lomna farm dwarves-1", "confirm boxes")
     assert state["villages"]["lomna"]["nation"] == "dwarves"
+
+
+def test_hq_sends_no_state_while_records_before_a_siege_are_missing(tmp_path):
+    with paper_game(tmp_path) as game:
+        hq = game.hq
+        box = hq.provision("troskov").box
+        game.play("9:30 found troskov elves-1, 11:30")
+        journal = hq.game.journals[box]
+
+        def states_after(seq, record):
+            with hq.store.writing():
+                hq.store.log.append_record(hq.run.id, hq.now(), box, seq, record)
+            return [c[0] for c in hq.fleet.lacking(journal, hq.now())].count(changes.STATE)
+
+        siege = Record(records.SIEGE, hq.now(), hq.setup.card("humans-1").player, 0, (4, 2700))
+        missing = journal.have + 1
+        assert states_after(missing + 1, siege) == 0
+        assert states_after(missing, Record(records.BOOT, hq.now())) == 1
+
+
+def test_after_a_restore_the_box_that_was_told_last_gives_the_setting(stage):
+    stage.forest.hq.change_setup({"rules": {"siege_wood": 5}})
+    others = [f"deaf {site}" for site in stage.forest.boxes if site != "lomna"]
+    play(stage, 400, *others)
+    stage.forest.hq.change_setup({"rules": {"siege_wood": 6}})
+    play(
+        stage, 400, "wipe", *(step.replace("deaf", "hear") for step in others), 900, "confirm boxes"
+    )
+    assert stage.forest.hq.setup.rules.siege_wood == 6

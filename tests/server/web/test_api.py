@@ -145,3 +145,11 @@ def test_dues_and_payouts_are_known_only_to_the_villages_own_nation(served, role
     villages = served.client(role, nation).get("/api/state").json()["villages"]
     assert {id for id, village in villages.items() if village["due"]} == known
     assert {id for id, village in villages.items() if village["payouts"]} == known
+
+
+def test_only_the_defenders_and_staff_know_whether_the_defenders_were_told(served):
+    play_a_little(served)
+    readers = [("cp",), ("king", "elves"), ("king", "dwarves"), ("board",)]
+    states = [served.client(*reader).get("/api/state").json() for reader in readers]
+    told = [state["villages"]["troskov"]["siege"]["told"] for state in states]
+    assert told == [False, False, None, None]

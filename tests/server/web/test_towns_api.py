@@ -7,6 +7,7 @@ import pytest
 
 from hlaska.demo import townsfolk
 from hlaska_server.hq import Hq
+from hlaska_server.towns import requests
 from hlaska_server.towns.requests import TownRequest, entry_of
 from hlaska_server.towns.view import winners
 from hlaska_sim.plays import steps
@@ -237,3 +238,37 @@ def test_the_demos_townsfolk_keep_the_rules_and_end_with_a_winner(served, tmp_pa
     assert verbs >= {"build", "sell", "hand-out", "tears", "feed", "forge", "blood", "award"}
     assert hq.state()["treasure"]["winners"]
     hq.close()
+
+
+def test_K2_a_new_figure_leaves_the_kings_xp_for_past_periods_as_it_was(served):
+    hq = served.client()
+    assert build(hq, "farm").status_code == 201
+    served.set_time("13:30")
+    served.call(served.hq.change_setup, {"towns": {"king_xp": 50}})
+    assert desk(hq)["town"]["xp_to_award"] == 10 + 10 + 50
+
+
+def test_a_merchant_cannot_undo_another_towns_entry_through_his_own(served):
+    id = enter(served.client("merchant", "dwarves"), "dwarves", **TOY).json()["id"]
+    answer = served.client("merchant", "elves").post(f"/api/towns/elves/entries/{id}/undo")
+    assert answer.status_code == 404
+    assert desk(served.client(), "dwarves")["town"]["bought"] == {"toys": 1}
+
+
+def test_another_nations_key_gives_no_answer_of_theirs(served):
+    assert enter(served.client("merchant", "elves"), key="one", **TOY).status_code == 201
+    assert enter(served.client("merchant", "dwarves"), key="one", **TOY).status_code == 403
+
+
+@pytest.mark.parametrize(
+    ("role", "verbs"),
+    [
+        ("merchant", "build sell box-sale hand-out forge consecrate tears egg nest hatch feed"),
+        ("king", "consecrate tears egg nest hatch feed award blood reading"),
+        ("cp", "reading lair hobbits star-water"),
+    ],
+)
+def test_each_role_may_enter_only_its_own_duties(served, role, verbs):
+    phone = served.client(role, None if role == "cp" else "elves")
+    allowed = [verb for verb in requests.verbs() if enter(phone, action=verb).status_code != 403]
+    assert allowed == verbs.split()
