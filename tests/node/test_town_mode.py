@@ -4,7 +4,7 @@ import pytest
 
 from hlaska_node.screens.render import fits
 from hlaska_server.setup.town_rules import COSTS
-from hlaska_server.towns.entries import Entry, enter
+from hlaska_server.towns.requests import TownRequest, entry_of
 from support.emulated import emulated_sites, started  # noqa: F401
 from support.game import playing
 
@@ -113,7 +113,8 @@ def test_H1_what_the_rules_refuse_stays_and_raises_a_conflict_until_it_is_explai
         counter.enter("32")
         assert counter.town()["tears"] == 2
         assert [conflict["rule"] for conflict in counter.hq.state()["conflicts"]] == ["H1"]
-        enter(counter.hq, "humans", Entry(action="consecrate", day=1, time="11:00:30"))
+        hq, request = counter.hq, TownRequest(action="consecrate", day=1, time="11:00:30")
+        hq.submit("humans", entry_of(hq.game, "humans", request, hq.now(), ""))
         assert counter.hq.state()["conflicts"] == []
 
 
