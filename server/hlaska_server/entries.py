@@ -6,8 +6,8 @@ from hlaska_core import changes, records
 from hlaska_core.schedule import PVP_CLOSED, PVP_OPEN, pause_end
 from hlaska_core.settings import FOREVER
 from hlaska_core.village import OUTCOMES
-from hlaska_server.game import amending, entering, events, twins
-from hlaska_server.game.entry import Entry
+from hlaska_server.game import amending, entering, events, look_alikes, twins
+from hlaska_server.game.entry import Entry, digest
 from hlaska_server.game.happening import Happening
 from hlaska_server.game.rows import AMENDMENT, CONTROLS, ENTRY, MARK, MESSAGE, SETUP
 from hlaska_server.game.state import Event
@@ -40,23 +40,34 @@ class Entries:
             raise Problem("history.error.time")
         return now if at is None else at
 
+    def _row_of(self, key: str | None, request: str) -> int | None:
+        """The row that this request has made already. Another request under its key is refused."""
+        id = self.store.log.id_of(key)
+        if id is None:
+            return None
+        row = next(iter(self.store.log.rows(self.store.run.id, id - 1)), None)
+        if not row or row.id != id or row.data().get("request", request) != request:
+            raise Problem("common.error.key_reused", 409)
+        return id
+
     def submit(self, site: str, entry: Entry, key: str | None = None) -> Happening:
         """Raises `Refused` if the rules say no. A repeated key gives the first entry back."""
         store = self.store
         note = _note(entry.by, entry.reason, entry.override) | {"override": entry.override}
         with store.writing():
-            row = store.log.id_of(key)
+            row = self._row_of(key, entry.request)
             if row is None:
                 number = store.game.site_number(site)
                 self._time(entry.at)
-                record = entering.record_for(store.game, number, entry)
+                record, answer = entering.account_of(store.game, number, entry)
+                note |= answer | ({"request": entry.request} if key else {})
                 near = twins.nearby(store.game.story(number).timeline, record.kind, record.at)
                 if voided := [other.id for other in near if other.void]:
                     note["apart"] = voided
                 row = store.append(ENTRY, {"site": number, "record": record.ints()} | note, key)
         happening = store.game.happening(f"hq-{row}")
         if not happening:
-            raise Problem("entry.error.key_reused")
+            raise Problem("common.error.key_reused", 409)
         return happening
 
     def enter(
@@ -70,11 +81,15 @@ class Entries:
         reason: str = "",
         override: bool = False,
         key: str | None = None,
+        same_as: str = "",
+        asks: bool = False,
         **fields: Any,
     ) -> Event:
         """`submit` by ids. A nation's id as `player` is an unnamed member of it."""
         card = self.store.game.setup.known_card(player) if player else None
+        request = digest(verb, site, player, at, override, same_as, fields)
         entry = Entry(verb, self._time(at), card, fields, by, reason, override)
+        entry = entry._replace(same_as=same_as, asks=asks, request=request)
         happening = self.submit(site, entry, key)
         return events.event(self.store.game, happening)
 
@@ -102,7 +117,8 @@ class Entries:
             happening = store.game.happening(id)
             if not happening or not records.is_action(happening.record.kind):
                 raise Problem("history.error.no_happening", id=id)
-            if store.log.id_of(key) is None:
+            request = digest(id, void, at, player, outcome)
+            if self._row_of(key, request) is None:
                 fields: dict[str, Any] = {} if void is None else {"void": void}
                 if at is not None:
                     fields["at"] = self._time(at)
@@ -115,9 +131,32 @@ class Entries:
                 note, story = _note(by, reason, True), store.game.story(happening.site)
                 result = OUTCOMES.index(outcome) if outcome else None
                 for target, own in amending.amendments(story, happening, fields, result):
-                    data = {"target": target} | own | note
+                    data = {"target": target} | own | note | ({"request": request} if key else {})
                     store.append(AMENDMENT, data, key if target == id else None)
         return events.event(store.game, happening)
+
+    def answer(self, ids: list[str], same: bool, by: str = "") -> None:
+        """Says whether those entries repeat their look-alikes, or tell of other happenings."""
+        store = self.store
+        with store.writing():
+            given: dict[str, dict[str, Any]] = {}
+            for id in ids:
+                happening = store.game.happening(id)
+                entry = happening and look_alikes.entry_in(happening)
+                if not entry:
+                    raise Problem("history.error.no_happening", id=id)
+                story = store.game.story(entry.site)
+                record = look_alikes.counterpart(story, entry)
+                if not record:
+                    raise Problem("entry.error.no_look_alike", 409, id=id)
+                if (
+                    not entry.answer
+                    or bool(entry.twin) != same
+                    or entry in look_alikes.doubts(story)
+                ):
+                    given.update(look_alikes.answers(story, entry, record, same))
+            for target, answer in given.items():
+                store.append(AMENDMENT, {"target": target} | answer | _note(by, ""))
 
     def mark(
         self, topic: str, subject: str = "", value: Any = True, *, by: str = "", reason: str = ""
@@ -135,9 +174,9 @@ class Entries:
         if not 0 < len(text) <= changes.MAX_MESSAGE_LETTERS:
             raise Problem("history.error.message", most=changes.MAX_MESSAGE_LETTERS)
         with store.writing():
-            if store.log.id_of(key) is None:
+            if self._row_of(key, request := digest(site, text)) is None:
                 data = {"site": store.game.site_number(site), "number": store.next_change_number()}
-                store.append(MESSAGE, data | {"text": text}, key)
+                store.append(MESSAGE, data | {"text": text, "request": request}, key)
 
     def pause(self, paused: bool, at: int | None = None) -> None:
         store = self.store

@@ -7,7 +7,7 @@ from hlaska_core.records import Record
 from hlaska_server.game import events, view
 from hlaska_server.game.entry import Refused
 from hlaska_server.texts.problem import Problem
-from support.game import at, playing
+from support.game import at, play, playing
 from support.paper_game import paper_game
 
 
@@ -17,20 +17,6 @@ def stage():
         stage.act("found troskov elves-1")
         stage.wait(20)
         yield stage
-
-
-def play(stage, *steps):
-    """A number waits that many seconds. Gives the state a minute later."""
-    for step in steps:
-        if isinstance(step, str):
-            entry = stage.act(step)
-            assert entry["outcome"] == "done", entry
-        else:
-            stage.camp.poll()
-            stage.wait(step)
-    stage.camp.poll()
-    stage.wait(150)
-    return stage.forest.hq.state()
 
 
 def village(stage):
@@ -54,7 +40,9 @@ def test_an_entry_and_its_record_are_one_happening_whichever_comes_first(stage, 
     troskov = state["villages"]["troskov"]
     assert (len(troskov["payouts"]), len(troskov["buildings"])) == (1, 1)
     assert troskov["siege"]["declared_at"][11:16] == "11:30"
-    assert (state["heroes"]["arnor-1"]["xp"], state["conflicts"]) == (5, [])
+    assert state["heroes"]["arnor-1"]["xp"] == 5
+    # The run had ended by the time of the call, so a late record of it is a question.
+    assert [c["site"] for c in state["conflicts"]] == ([] if box_first else ["cave"])
     assert len(stage.forest.hq.feed()) == 6
 
 

@@ -23,3 +23,17 @@ def playing(start="11:00", seed=1, patch=None, **radio):
     with staged(at(start) - 180, seed, Layout(**radio), setup) as stage:
         stage.run_until(at(start))
         yield stage
+
+
+def play(stage, *steps):
+    """A number waits that many seconds. Gives the state a minute later."""
+    for step in steps:
+        if isinstance(step, str):
+            entry = stage.act(step)
+            assert entry["outcome"] == "done", entry
+        else:
+            stage.camp.poll()
+            stage.wait(step)
+    stage.camp.poll()
+    stage.wait(150)
+    return stage.forest.hq.state()

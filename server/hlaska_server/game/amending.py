@@ -6,27 +6,9 @@ from typing import Any
 from hlaska_core import records, sieges
 from hlaska_core.records import Record
 from hlaska_core.village import Village
-from hlaska_server.game import actions
+from hlaska_server.game.affairs import affair
 from hlaska_server.game.happening import Happening
 from hlaska_server.game.story import Story
-
-
-def _affair(story: Story[Any], happening: Happening) -> list[Happening]:
-    """The whole siege or dungeon run that it is a part of."""
-    own = happening.counted
-    opener = own and (actions.of_kind(own.kind).part_of or own.kind)
-    later = [action.kind for action in actions.every() if action.part_of == opener]
-    if not own or not later:
-        return [happening]
-    parts: list[Happening] = []
-    for other in story.counted():
-        if other.shown.player == own.player and other.shown.kind in (opener, *later):
-            if other.shown.kind == opener:
-                if happening in parts:
-                    break
-                parts = []
-            parts.append(other)
-    return parts
 
 
 def _battle_args(battle: Happening, at: int | None, outcome: int | None) -> tuple[int, ...]:
@@ -53,7 +35,7 @@ def amendments(
         if own:
             yield account.id, own
     if "player" in fields:
-        for part in _affair(story, accounts[0] if happening.counted else accounts[-1]):
+        for part in affair(story.counted(), accounts[0] if happening.counted else accounts[-1]):
             for other in part.accounts():
                 if other not in accounts:
                     yield other.id, {"player": fields["player"]}

@@ -1,11 +1,16 @@
 """The one way from an entry to its record, for every kind of site."""
 
+from typing import Any, NamedTuple
+
 from hlaska_core import schedule
 from hlaska_core.records import Record
 from hlaska_core.refusals import Refusal
-from hlaska_server.game import actions, sameness, twins
-from hlaska_server.game.entry import Entry, Refused
+from hlaska_server.game import actions, look_alikes, sameness
+from hlaska_server.game.actions.row import Outcome
+from hlaska_server.game.entry import Entry, Refused, WhichOne
 from hlaska_server.game.game import Game
+from hlaska_server.game.look_alikes import LookAlike
+from hlaska_server.game.story import Story
 from hlaska_server.texts.problem import Problem
 
 
@@ -19,7 +24,44 @@ def _refuse_if_anothers(game: Game, site: int, record: Record, by: str) -> None:
             raise problem
 
 
-def record_for(game: Game, site: int, entry: Entry) -> Record:
+class Account(NamedTuple):
+    record: Record
+    answer: dict[str, Any]  # what its row says of its look-alikes (rows.py)
+
+
+def _answered(entry: Entry, made: Outcome, alike: list[LookAlike]) -> Account:
+    if entry.same_as != look_alikes.ANOTHER:
+        for each in alike:
+            if each.record.id == entry.same_as:
+                return Account(each.told, {"same_as": entry.same_as})
+        raise Problem("entry.error.no_look_alike", 409, id=entry.same_as)
+    if isinstance(made, Refusal):
+        raise Refused(made)
+    return Account(made, {"other_than": [each.record.id for each in alike]})
+
+
+def _unanswered(
+    story: Story[Any], state: Any, entry: Entry, made: Outcome, alike: list[LookAlike]
+) -> Account:
+    if isinstance(made, Refusal):  # so it cannot be a second one
+        for each in alike:
+            if each.pairs:
+                return Account(each.told, {})
+        raise WhichOne(alike[0].record.id) if alike and entry.asks else Refused(made)
+    if not look_alikes.is_asked(story):
+        return Account(made, {})
+    over = [each for each in alike if look_alikes.is_over(story, state, each)]
+    answer: dict[str, Any] = {"other_than": [each.record.id for each in over]} if over else {}
+    doubtful = [each for each in alike if each not in over]
+    if doubtful and not actions.of_kind(made.kind).sameness.harmless_twice:
+        if entry.asks:
+            raise WhichOne(doubtful[0].record.id)
+        if any(each.pairs for each in doubtful):
+            answer["guessed"] = True
+    return Account(made, answer)
+
+
+def account_of(game: Game, site: int, entry: Entry) -> Account:
     """Raises `Refused` if the rules say no, unless the entry repeats what a box has reported."""
     story, settings = game.story(site), game.live_settings(site)
     site_kind, terms = story.judge.site_kind, story.judge.terms(entry.at, settings)
@@ -27,27 +69,27 @@ def record_for(game: Game, site: int, entry: Entry) -> Record:
     state = story.state(entry.card.player if entry.card else 0, entry.at)
     assert action.rule
     made = action.rule(terms, state, entry)
-    if entry.override:
-        if isinstance(made, Refusal):
-            terms = site_kind.lenient(terms)
-            made = action.rule(terms, action.waive(terms, state, entry), entry)
+    if entry.override and isinstance(made, Refusal):
+        terms = site_kind.lenient(terms)
+        made = action.rule(terms, action.waive(terms, state, entry), entry)
         if isinstance(made, Refusal):
             raise Refused(made)
-        return made
 
     if isinstance(made, Refusal):
         kind = action.kind_for(entry) if action.kind_for else action.kind
         retell = actions.of_kind(kind).sameness.retell
-        told = twins.nearest(story, kind, entry.at, lambda box: retell(terms, state, box, entry))
-        if not told:
-            raise Refused(made)
-        return told
-
-    if refusal := action.guard(game, game.setup.site_ids[site], made):
-        raise Refused(refusal)
-    if entry.may_be_anothers and not action.sameness.harmless_twice:
-        _refuse_if_anothers(game, site, made, entry.by)
-    refusal, _ = story.judge.step(state, made, settings)
-    if refusal and not twins.nearest(story, made.kind, made.at, lambda box: made):
-        raise Refused(refusal)
-    return made
+        alike = look_alikes.held(
+            story, kind, entry.at, lambda box: retell(terms, state, box, entry)
+        )
+    else:
+        record = made
+        alike = look_alikes.held(story, record.kind, record.at, lambda box: record)
+        if not entry.override:
+            if refusal := action.guard(game, game.setup.site_ids[site], record):
+                raise Refused(refusal)
+            if entry.may_be_anothers and not action.sameness.harmless_twice:
+                _refuse_if_anothers(game, site, record, entry.by)
+            made = story.judge.step(state, record, settings)[0] or record
+    if entry.same_as:
+        return _answered(entry, made, alike)
+    return _unanswered(story, state, entry, made, alike)

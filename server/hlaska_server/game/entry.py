@@ -1,6 +1,8 @@
 """What a person tells HQ has happened. Every form, route and play makes one of these."""
 
+import json
 from collections.abc import Mapping
+from hashlib import sha256
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
@@ -19,6 +21,9 @@ class Entry(NamedTuple):
     reason: str = ""
     override: bool = False
     may_be_anothers: bool = False  # whether someone else may just have entered the same
+    same_as: str = ""  # the id of the box's record that it repeats, or "another"
+    asks: bool = False  # whether a look-alike is a question, and no guess, if there is no answer
+    request: str = ""  # a digest of what was asked for, to tell a retry from a reused key
 
     @property
     def who(self) -> Card:
@@ -50,3 +55,16 @@ class Refused(Problem):
         super().__init__("entry.refused" if rule else "common.error.relayed", why=why, rule=rule)
         self.refusal = refusal
         self.details = {"reason": refusal.reason, "rule": rule}
+
+
+class WhichOne(Problem):
+    """HQ holds a look-alike, and only the person can say whether the entry repeats it."""
+
+    def __init__(self, look_alike: str) -> None:
+        super().__init__("entry.error.look_alike", 409)
+        self.look_alike = look_alike
+
+
+def digest(*request: object) -> str:
+    """Stands for a request in the log."""
+    return sha256(json.dumps(request, default=str, sort_keys=True).encode()).hexdigest()[:16]

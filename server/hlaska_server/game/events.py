@@ -8,22 +8,55 @@ from typing import Any, cast
 
 from hlaska_core import records
 from hlaska_core.players import may_be_same, number_of
-from hlaska_server.game import actions
+from hlaska_core.refusals import Refusal
+from hlaska_server.game import actions, look_alikes
 from hlaska_server.game.game import Game
 from hlaska_server.game.happening import Happening
 from hlaska_server.game.state import Conflict, Event
-from hlaska_server.game.story import Story
+from hlaska_server.game.story import RESULTS_DIFFER, Story
 from hlaska_server.texts import LANGUAGES, refusal_text, rule_of
 
 SETTLED = "settled"  # the topic of the mark that settles a conflict, by its happening's id
 
 
-def is_conflict(game: Game, happening: Happening) -> bool:
-    """Refused by the rules, and not yet explained by a gap, an override or a person."""
-    explained = happening.ahead or any(
-        account.note and account.note["override"] for account in happening.accounts()
+_MAY_REPEAT = Refusal("may_repeat")
+
+
+def in_doubt(game: Game, site: int) -> list[Happening]:
+    """The entries at that site that late records may repeat: one for each siege or run."""
+    story = game.story(site)
+    found: list[Happening] = []
+    covered: set[Happening] = set()
+    for entry in look_alikes.doubts(story):
+        if entry not in covered:
+            covered.update(look_alikes.entries_with(story, entry))
+            if not any(game.marked(SETTLED, account.id) for account in entry.accounts()):
+                found.append(entry)
+    return found
+
+
+def _as_shown(entry: Happening) -> Happening:
+    return entry.twin or entry
+
+
+def objection(game: Game, happening: Happening) -> Refusal | None:
+    """What makes it a conflict. A site's doubts are one conflict, which the oldest carries."""
+    story = game.story(happening.site)
+    if (happening.twin or not happening.box) and look_alikes.doubts(story):
+        doubted = in_doubt(game, happening.site)
+        if doubted and happening is _as_shown(doubted[0]):
+            return _MAY_REPEAT
+        if any(happening in look_alikes.entries_with(story, entry) for entry in doubted):
+            return None
+    overridden = any(account.note and account.note["override"] for account in happening.accounts())
+    explained = happening.ahead or (overridden and happening.refusal is not RESULTS_DIFFER)
+    return None if explained or game.marked(SETTLED, happening.id) else happening.refusal
+
+
+def _is_guess(account: Happening) -> bool:
+    return bool(account.note and account.note.get("guessed")) and not any(
+        "same_as" in amendment for amendment in account.amendments
     )
-    return bool(happening.refusal) and not explained and not game.marked(SETTLED, happening.id)
 
 
 def event(game: Game, happening: Happening) -> Event:
@@ -46,7 +79,8 @@ def event(game: Game, happening: Happening) -> Event:
         "counted": bool(happening.counted),
         "undone": happening.undone,
         "void": happening.void,
-        "conflict": is_conflict(game, happening),
+        "conflict": bool(objection(game, happening)),
+        "guessed": bool(happening.twin) and any(map(_is_guess, happening.accounts())),
         "by": note.get("by", ""),
         "reason": note.get("reason", ""),
         "amendments": [
@@ -83,7 +117,9 @@ def conflicts(game: Game) -> list[Conflict]:
             "rule": rule_of(refusal),
             "words": {language: refusal_text(refusal).say(language) for language in LANGUAGES},
         }
-        for story in game.stories().values()
-        for happening in story.refused()
-        if (refusal := happening.refusal) and is_conflict(game, happening)
+        for id, story in game.stories().items()
+        for happening in dict.fromkeys(
+            [*story.refused(), *map(_as_shown, in_doubt(game, game.site_number(id))[:1])]
+        )
+        if (refusal := objection(game, happening))
     ]

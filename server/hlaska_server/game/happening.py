@@ -56,6 +56,12 @@ class Happening:
         """Whether it is an entry in whose place a box's record counts."""
         return bool(self.twin) and not self.box
 
+    @property
+    def answer(self) -> dict[str, Any]:
+        """The last word on which of the boxes' records an entry is: `same_as` or `other_than`."""
+        words = (*reversed(self.amendments), self.note or {})
+        return next((word for word in words if "same_as" in word or "other_than" in word), {})
+
     def accounts(self) -> list["Happening"]:
         """Itself, and its twin if it has one."""
         return [self, self.twin] if self.twin else [self]

@@ -1,7 +1,7 @@
 """When two accounts tell of one happening. HQ decides that here and nowhere else.
 
-Each action names one of these kinds of sameness. A box has only `Site.has`, to notice that a state
-from HQ already holds one of its own records.
+Each action names one of these kinds of sameness; look_alikes.py asks where it leaves a doubt. A
+box has only `Site.has`, to notice that a state from HQ already holds one of its own records.
 """
 
 from collections.abc import Callable
@@ -36,6 +36,10 @@ class Sameness(NamedTuple):
     retell: Callable[[Any, Any, Record, Entry], Record | None] = _as_entered
     agree: Callable[[Record, Record], bool] = lambda one, other: True  # if not, it is a conflict
     harmless_twice: bool = False  # it replaces a figure, or is checked against what is owed
+    # (an entry's record, a box's) as they were first told: a corrected time must not part them.
+    told_alike: Callable[[Record, Record], bool] = lambda told, record: True
+    # (state, an entry's record, a box's earlier one) → whether the state proves the entry new.
+    is_new: Callable[[Any, Record, Record], bool] = lambda state, told, record: False
 
 
 def _same_args(one: Record, other: Record) -> bool:
@@ -55,6 +59,10 @@ def _retell_building(terms: Any, state: Any, record: Record, entry: Entry) -> Re
 def _retell_battle_time(terms: Any, state: Any, record: Record, entry: Entry) -> Record:
     wait_s = max(0, battle_time_in(record) - entry.at)
     return records.with_args(_as_entered(terms, state, record, entry), wait_s=wait_s)
+
+
+def _same_battle_time(told: Record, record: Record) -> bool:
+    return battle_time_in(told) == max(battle_time_in(record), told.at)
 
 
 def _same_payout(one: Record, other: Record) -> bool:
@@ -97,7 +105,15 @@ def _same_winner(one: Record, other: Record) -> bool:
 SAME_PLAYER = Sameness()
 SAME_ARGS = Sameness(_same_args)
 SAME_BUILDING = Sameness(_same_building, retell=_retell_building)
-SAME_BATTLE_TIME = Sameness(retell=_retell_battle_time)
+SAME_DECLARATION = Sameness(
+    retell=_retell_battle_time, is_new=lambda village, told, record: not village.attacker
+)
+SAME_MOVE = Sameness(
+    retell=_retell_battle_time,
+    harmless_twice=True,
+    told_alike=_same_battle_time,
+    is_new=lambda village, told, record: village.battle_at != battle_time_in(told),
+)
 SAME_PAYOUT = Sameness(_same_payout, _WHOLE_GAME_S, _retell_payout)
 SAME_SIEGE = Sameness(_same_siege, _WHOLE_GAME_S, _retell_result, _same_winner)
 HARMLESS_TWICE = Sameness(_same_args, harmless_twice=True)

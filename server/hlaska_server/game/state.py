@@ -49,9 +49,11 @@ class Event(PublicEvent):
     undone: bool
     void: bool
     conflict: bool
+    guessed: bool  # it counts once with its twin, though nobody has said that they are one
     by: str
     reason: str
     amendments: list[Amendment]
+    remark: NotRequired[str]  # in the answer to an entry that was guessed to be a twin
 
 
 class Conflict(Event):

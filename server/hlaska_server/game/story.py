@@ -19,7 +19,7 @@ from hlaska_server.game.judge import Judge
 SiteState = TypeVar("SiteState")
 
 _ORDER = attrgetter("order")
-_RESULTS_DIFFER, _TIME_UNSURE = Refusal("results_differ"), Refusal("time_unsure")
+RESULTS_DIFFER, _TIME_UNSURE = Refusal("results_differ"), Refusal("time_unsure")
 
 
 def _insert(happenings: list[Happening], happening: Happening) -> int:
@@ -124,7 +124,7 @@ class Story(Generic[SiteState]):
             record, twin = happening.shown, happening.twin
             happening.refusal, state = self.judge.step(state, record, happening.settings)
             if twin and not actions.of_kind(record.kind).sameness.agree(record, twin.record):
-                happening.refusal = _RESULTS_DIFFER
+                happening.refusal = RESULTS_DIFFER
             if happening.unsure:
                 happening.refusal = happening.refusal or _TIME_UNSURE
             if happening.refusal:

@@ -1,24 +1,32 @@
 """Pairs HQ's entries with the boxes' records of the same happenings (sameness.py)."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from hlaska_core.records import Record
 from hlaska_server.game import actions
 from hlaska_server.game.happening import Happening, Order
 
 if TYPE_CHECKING:
-    from hlaska_server.game.story import Story
+    pass
 
 
 def are_twins(one: Record, other: Record) -> bool:
     return one.kind == other.kind and actions.of_kind(one.kind).sameness.same(one, other)
 
 
-def nearby(timeline: list[Happening], kind: int, at: int) -> Iterator[Happening]:
+def would_pair(told: Record, happening: Happening) -> bool:
+    """Whether a new entry with that record would be the twin of a box's."""
+    alike = actions.of_kind(told.kind).sameness.told_alike
+    return are_twins(told, happening.record) and alike(told, happening.original)
+
+
+def nearby(
+    timeline: list[Happening], kind: int, at: int, least_reach_s: int = 0
+) -> Iterator[Happening]:
     """The boxes' records of that kind that are near enough in time to be a twin."""
-    reach = actions.of_kind(kind).sameness.reach_s
+    reach = max(least_reach_s, actions.of_kind(kind).sameness.reach_s)
     start = bisect_left(timeline, at - reach, key=lambda happening: happening.order[0])
     for index in range(start, len(timeline)):
         happening = timeline[index]
@@ -26,21 +34,6 @@ def nearby(timeline: list[Happening], kind: int, at: int) -> Iterator[Happening]
             return
         if happening.box and happening.record.kind == kind:
             yield happening
-
-
-def nearest(
-    story: "Story[Any]", kind: int, at: int, retell: Callable[[Record], Record | None]
-) -> Record | None:
-    """An entry as the twin of the nearest record that has none yet, if it can be one.
-
-    `retell` gives the entry's record, were it of the same happening as the given one.
-    """
-    story.fold()
-    free = (each for each in nearby(story.timeline, kind, at) if each.counted and not each.twin)
-    for happening in sorted(free, key=lambda each: (abs(each.record.at - at), each.order)):
-        if (told := retell(happening.record)) and are_twins(told, happening.record):
-            return told
-    return None
 
 
 class Pairing:
@@ -58,7 +51,7 @@ class Pairing:
             self._stale.add(happening)
             return
         for entry, candidates in self._candidates.items():
-            if happening in candidates or are_twins(entry.record, happening.record):
+            if happening in candidates or _may_pair(entry, happening):
                 self._stale.add(entry)
 
     def update(self) -> list[Happening]:
@@ -67,8 +60,9 @@ class Pairing:
             return []
         while self._stale:
             entry = self._stale.pop()
-            near = () if entry.void else nearby(self._timeline, entry.record.kind, entry.record.at)
-            self._candidates[entry] = [h for h in near if _may_pair(entry, h)]
+            near = nearby(self._timeline, entry.record.kind, entry.record.at)
+            others = () if entry.void else self._timeline if "same_as" in entry.answer else near
+            self._candidates[entry] = [h for h in others if _may_pair(entry, h)]
         old, self._twins = self._twins, self._pair()
         changed = [h for h in old.keys() | self._twins.keys() if h.twin is not self._twins.get(h)]
         for happening in changed:
@@ -76,7 +70,7 @@ class Pairing:
         return changed
 
     def _pair(self) -> dict[Happening, Happening]:
-        """One to one, nearest first.
+        """One to one: first as people have answered, then nearest first.
 
         A record that was undone or voided still takes its entry with it, unless a standing one can.
         """
@@ -93,14 +87,28 @@ class Pairing:
 
 def _may_pair(entry: Happening, record: Happening) -> bool:
     """What was done again after its first account had been struck out is a happening of its own."""
+    if entry.record.kind != record.record.kind:
+        return False
+    if answer := entry.answer:
+        if "same_as" in answer:
+            return record.id == str(answer["same_as"])
+        if record.id in answer["other_than"]:
+            return False
     after_s = record.undone_after_s
     if after_s is not None and entry.record.at >= record.record.at + after_s:
         return False
     if record.void and record.id in (entry.note or {}).get("apart", ()):
         return False
-    return are_twins(entry.record, record.record)
+    alike = actions.of_kind(entry.record.kind).sameness.told_alike
+    return are_twins(entry.record, record.record) and alike(entry.original, record.original)
 
 
-def _rank(entry: Happening, record: Happening) -> tuple[bool, int, Order, Order]:
+def _rank(entry: Happening, record: Happening) -> tuple[bool, bool, int, Order, Order]:
     distance = abs(record.record.at - entry.record.at)
-    return record.undone or record.void, distance, entry.order, record.order
+    return (
+        "same_as" not in entry.answer,
+        record.undone or record.void,
+        distance,
+        entry.order,
+        record.order,
+    )

@@ -6,7 +6,7 @@ from hlaska_core import changes, schedule, sieges
 from hlaska_core.players import MAX_NATIONS
 from hlaska_core.village import OUTCOMES
 from hlaska_server import Json
-from hlaska_server.game import actions, view
+from hlaska_server.game import actions, events, look_alikes, view
 from hlaska_server.game.actions import FIELD_SITES
 from hlaska_server.game.chronicle import hero
 from hlaska_server.game.happening import Happening
@@ -185,6 +185,32 @@ def _on_blocked_cards(game: Situation) -> list[Happening]:
     return found
 
 
+def _may_repeat(game: Situation, site: str) -> list[Task]:
+    number = game.game.site_number(site)
+    entries = events.in_doubt(game.game, number)
+    records = look_alikes.doubts(game.game.story(number))
+    pairs = [
+        game.t(
+            "todo.may_repeat.pair",
+            what=history.line(game.game, entry, game.language)["text"],
+            box=game.when(records[entry].record.at),
+            hq=game.when(entry.record.at),
+        )
+        for entry in entries
+    ]
+    ids = [entry.id for entry in entries]
+    return game.task(
+        "may_repeat",
+        "soon",
+        site,
+        ids[-1],
+        game.post("todo.do.same", "/api/look-alikes", {"ids": ids, "same": True}),
+        game.post("todo.do.others", "/api/look-alikes", {"ids": ids, "same": False}),
+        game.link("history.title", f"/history?site={site}"),
+        pairs=" ".join(pairs),
+    )
+
+
 def record_tasks(game: Situation) -> list[Task]:
     def about(happening: Happening) -> tuple[history.Line, Json]:
         line = history.line(game.game, happening, game.language)
@@ -192,6 +218,9 @@ def record_tasks(game: Situation) -> list[Task]:
 
     tasks = []
     for conflict in game.state["conflicts"]:
+        if conflict["why"] == "may_repeat":
+            tasks += _may_repeat(game, conflict["site"])
+            continue
         happening = game.game.happening(conflict["id"])
         assert happening
         line, words = about(happening)

@@ -6,11 +6,12 @@ from itertools import islice
 
 from hlaska_core import records
 from hlaska_core.players import number_of
-from hlaska_server.game import actions, events
+from hlaska_server.game import actions, events, look_alikes
 from hlaska_server.game.chronicle import tell
 from hlaska_server.game.game import Game
 from hlaska_server.game.happening import Happening
 from hlaska_server.game.state import Event
+from hlaska_server.game.story import RESULTS_DIFFER
 from hlaska_server.setup.model import Setup
 from hlaska_server.texts import catalogue, translate
 from hlaska_server.texts.problem import Problem
@@ -23,6 +24,7 @@ class Line(Event):
     site_name: str
     notes: list[str]
     correctable: bool
+    answers: list[str]  # what an organiser may say of its look-alike: same, another
 
 
 def site_name(setup: Setup, id: str, language: str) -> str:
@@ -45,8 +47,11 @@ def notes(game: Game, happening: Happening, language: str) -> list[str]:
     if entry is None:
         staff = setup.player_name(setup.card_id(happening.record.staff))
         lines = [note("box_staff" if staff else "box", staff=staff)]
-        if happening.twin and happening.twin.note:
-            lines.append(note("twin", happening.twin.note["reason"]))
+        if (twin := happening.twin) and twin.note:
+            told = events.event(game, twin)
+            kind = "guessed" if told["guessed"] else "twin"
+            kind = "differs" if happening.refusal is RESULTS_DIFFER else kind
+            lines.append(note(kind, twin.note["reason"], what=tell(told, setup, language)))
     else:
         role = f"common.role.{entry['by']}"
         by = translate(language, role) if role in catalogue() else entry["by"]
@@ -56,6 +61,7 @@ def notes(game: Game, happening: Happening, language: str) -> list[str]:
         lines.append(note("late", at=happening.stored_at))
     for amendment in happening.amendments:
         kind = {True: "voided", False: "revived", None: "corrected"}[amendment.get("void")]
+        kind = next((answer for answer in ("same_as", "other_than") if answer in amendment), kind)
         lines.append(note(kind, amendment["reason"], amendment["stored_at"]))
     if happening.amendments and happening.record != happening.original:
         first = replace(happening, counted=None)  # a copy starts from the original record
@@ -66,6 +72,15 @@ def notes(game: Game, happening: Happening, language: str) -> list[str]:
     return lines
 
 
+def _answers(game: Game, happening: Happening) -> list[str]:
+    story, entry = game.story(happening.site), look_alikes.entry_in(happening)
+    if not entry or happening.void or happening.undone or not look_alikes.is_asked(story):
+        return []
+    if entry in look_alikes.doubts(story):
+        return ["same", "another"]
+    return ["another"] if entry.twin else ["same"] if look_alikes.counterpart(story, entry) else []
+
+
 def line(game: Game, happening: Happening, language: str) -> Line:
     event = events.event(game, happening)
     return {
@@ -73,6 +88,7 @@ def line(game: Game, happening: Happening, language: str) -> Line:
         "site_name": site_name(game.setup, event["site"], language),
         "text": tell(event, game.setup, language),
         "notes": notes(game, happening, language),
+        "answers": _answers(game, happening),
         "correctable": records.is_action(happening.record.kind),
     }
 

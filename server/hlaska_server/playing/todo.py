@@ -18,7 +18,7 @@ _SOURCES = (
 _ORGANISERS = (
     *("disk_full", "no_gateway", "no_radio", "gateway_down", "clock_outvoted", "restore"),
     *("backup_failing", "not_loaded", "time_unplaced", "conflict", "blocked_card", "caver_tie"),
-    *("treasure", "forged_twice", "old_keys", "clock_wrong"),
+    *("treasure", "forged_twice", "old_keys", "clock_wrong", "may_repeat"),
 )
 
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from hlaska_core import schedule
 from hlaska_server.game import actions
 from hlaska_server.game.actions.row import Action
-from hlaska_server.game.entry import Entry
+from hlaska_server.game.entry import Entry, digest
 from hlaska_server.game.game import Game
 from hlaska_server.setup.model import REALM
 from hlaska_server.setup.town_rules import ArtefactId, BuildingKind, Stuff, Ware
@@ -93,6 +93,7 @@ def entry_of(game: Game, town: str, request: TownRequest, now: int, by: str) -> 
         reason=request.override or "",
         override=request.override is not None,
         may_be_anothers=bool(request.phone) and not request.again,
+        request=digest(town, request.model_dump()),
     )
     for field in action.fields:
         if field.input == "player" and (fields[field.name] is not None or not field.optional):

@@ -28,6 +28,9 @@ class _EveryEntry(BaseModel):
     at: datetime | None = Field(None, description="When it happened; by default now")
     reason: str = ""
     override: bool = Field(False, description="Organisers only: record what the rules refuse")
+    same_as: str = Field(
+        "", max_length=40, description="The id of the box's event that this repeats, or `another`"
+    )
 
 
 def _declared(field: row.Field) -> Any:
@@ -51,7 +54,7 @@ else:
     )
 
 
-def enter_from(context: RequestContext, request: EntryRequest) -> Event:
+def enter_from(context: RequestContext, request: EntryRequest, asks: bool = False) -> Event:
     game = context.hq.game
     if request.override:
         context.visitor.require((Role.ORGANISER,))
@@ -63,7 +66,7 @@ def enter_from(context: RequestContext, request: EntryRequest) -> Event:
         for name, value in request.model_dump(include=set(EntryRequest.model_fields)).items()
         if value != ""
     }
-    return context.hq.enter(**values, by=context.visitor.role, key=context.key)
+    return context.hq.enter(**values, by=context.visitor.role, key=context.key, asks=asks)
 
 
 def form_for(visitor: Visitor) -> Json:

@@ -123,8 +123,16 @@ class Tally:
         if not deed.nation:  # the call names no attacker, and HQ may know of another one
             sieges = (d for d in self._deeds if (d.site, d.verb) == (deed.site, "siege"))
             alone = alone and len({each.nation for each in sieges}) <= 1
+        if deed.verb in ("siege", "cancel") and self._siege_changed(first, deed):
+            return 0, 1
         plain = prompt and alone and not first.undone and self._same_period(first.at, deed.at)
         return 0, int(not plain)
+
+    def _siege_changed(self, first: Deed, call: Deed) -> bool:
+        """Whether another siege began, or this one ended, before the call: it is then a new one."""
+        between = self._deeds[self._deeds.index(first) + 1 : self._deeds.index(call)]
+        verbs = ("siege", "cancel", "battle", "owner")
+        return any(other.site == call.site and other.verb in verbs for other in between)
 
     def _same_period(self, one: int, other: int) -> bool:
         setup = self._stage.forest.hq.setup

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Callable, Collection
+from functools import partial
 from typing import Any, NamedTuple
 
+from hlaska_server.game.look_alikes import ANOTHER
 from hlaska_server.setup.model import Setup
 from hlaska_server.texts.problem import Problem
 from hlaska_sim.forest.camp import PARTS
@@ -71,17 +73,20 @@ def _expectation(text: str) -> tuple[bool, dict[str, str]]:
 
 
 def read(text: str, setup: Setup, radios: Collection[str]) -> Step:
-    """`text` is `[hq] VERB ARGS [=> EXPECTATION]`."""
+    """`text` is `[hq [another]] VERB ARGS [=> EXPECTATION]`."""
     action, arrow, expectation = text.partition("=>")
     words = action.split()
     by_hq = words[:1] == ["hq"]
-    if len(words) <= by_hq:
+    another = words[:2] == ["hq", ANOTHER]
+    if len(words) <= by_hq + another:
         raise Problem("play.needs_verb")
-    name, *words = words[by_hq:]
+    name, *words = words[by_hq + another :]
     verb = _verb(name, words, setup)
     act = verb.at_hq if by_hq else verb.act
-    if not act:
-        raise Problem("play.not_at_hq", name=name)
+    if not act or (another and not verb.has_look_alikes):
+        raise Problem("play.not_at_hq", name=f"{ANOTHER} {name}" if another else name)
+    if another:
+        act = partial(act, same_as=ANOTHER)
     parameters = list(verb.parameters)
     if parameters and isinstance(last := parameters[-1], str) and last.endswith("…"):
         parameters[-1:] = [last[:-1]] * max(1, len(words) - len(parameters) + 1)

@@ -39,7 +39,7 @@ def _hero_is_inside(settings: Settings, visits: Visits, entry: Entry) -> Visits:
 
 
 _row = partial(Action, site="dungeon")
-_way_out = partial(_row, fields=(PLAYER,), waive=_hero_is_inside, part_of=records.ENTER)
+_way_out = partial(_row, fields=(PLAYER,), waive=_hero_is_inside, part_of=records.ENTER, ends=True)
 
 SITE_KINDS = [SiteKind("dungeon", Visits(), lane_per_player=True, lenient=lenient)]
 # In the order of the form.

@@ -107,7 +107,7 @@ ACTIONS = [
         rule=_siege,
         fields=(PLAYER,),
         seen_by="everyone",
-        sameness=sameness.SAME_BATTLE_TIME,
+        sameness=sameness.SAME_DECLARATION,
         facts=_battle_at,
     ),
     _in_siege(
@@ -117,6 +117,7 @@ ACTIONS = [
         fields=(Field("outcome", "choice", (*OUTCOMES, LATER), "history.outcome"),),
         sameness=sameness.SAME_SIEGE,
         waive=_battle_is_due,
+        ends=True,
         wording=lambda event: f"battle-{event['outcome']}",
         kind_for=lambda entry: records.MOVE if entry.field("outcome") == LATER else records.BATTLE,
     ),
@@ -125,11 +126,14 @@ ACTIONS = [
         records.MOVE,
         rule=_move,
         fields=(Field("battle_at", "time"),),
-        sameness=sameness.SAME_BATTLE_TIME,
+        sameness=sameness.SAME_MOVE,
         facts=_battle_at,
     ),
     _in_siege(
-        "cancel", records.CANCEL, rule=lambda s, village, entry: sieges.cancel(s, village, entry.at)
+        "cancel",
+        records.CANCEL,
+        rule=lambda s, village, entry: sieges.cancel(s, village, entry.at),
+        ends=True,
     ),
     _row(
         "found",

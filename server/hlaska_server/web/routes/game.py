@@ -51,7 +51,10 @@ async def feed(
 @router.post("/entries", dependencies=[allow(Role.CP)], status_code=201, **answers(Event, 201))
 async def enter(context: Context, entry: EntryRequest) -> Event:
     """Enters an action at a village or dungeon. The box's own record of it is not counted again."""
-    return enter_from(context, entry)
+    event = enter_from(context, entry)
+    if event["guessed"]:
+        event["remark"] = context.t("entry.guessed", id=event["twin"])
+    return event
 
 
 @router.post("/told", dependencies=[allow(*ALERTED)], status_code=204)

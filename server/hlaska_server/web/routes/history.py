@@ -2,15 +2,18 @@
 
 from dataclasses import replace
 from datetime import datetime
+from typing import Annotated
 from urllib.parse import parse_qsl
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Body, Response
 from pydantic import BaseModel, ConfigDict, Field
 
 from hlaska_core.players import nation_of, number_of
 from hlaska_server import Json
 from hlaska_server.game.chronicle import tell
+from hlaska_server.game.entry import WhichOne
 from hlaska_server.game.state import Event
+from hlaska_server.game.story import RESULTS_DIFFER
 from hlaska_server.link.state import loaded
 from hlaska_server.playing import history
 from hlaska_server.playing.repeated_forms import key_for
@@ -94,13 +97,31 @@ async def entry_form(context: Context, form: EntryForm) -> Json:
     """As /api/entries, with an answer in words."""
     hq, language = context.hq, context.language
     key, repeated = key_for(hq.store, form.model_dump(exclude={"seen", "reason"}), form.seen)
-    event = enter_from(replace(context, key=key), form)
+    try:
+        event = enter_from(replace(context, key=key), form, asks=True)
+    except WhichOne as question:
+        known = hq.game.happening(question.look_alike)
+        assert known
+        line = history.line(hq.game, known, language)
+        words = f"{when(line['at'], hq.setup.iso(hq.now()), language)} {line['text']}"
+        question.details = {"look_alike": {"id": line["id"], "text": words}}
+        raise
     twin = hq.game.happening(event["twin"] or "")
     kind = "repeated" if repeated else "twin" if twin else "entered"
     kind = "struck" if twin and not twin.counted else kind
+    kind = "differs" if twin and twin.refusal is RESULTS_DIFFER else kind
     what = f"{history.site_name(hq.setup, form.site, language)}: {tell(event, hq.setup, language)}"
     text = context.t(f"history.answer.{kind}", what=what, time=clock_time(event["stored_at"]))
     return {"seen": hq.store.last_row, "text": text, "new": kind == "entered"}
+
+
+@router.post("/api/look-alikes", dependencies=[allow()], include_in_schema=False, status_code=204)
+async def answer(
+    context: Context,
+    ids: Annotated[list[str], Body(min_length=1, max_length=1000)],
+    same: Annotated[bool, Body()],
+) -> None:
+    context.hq.answer(ids, same, context.visitor.role)
 
 
 class Correction(BaseModel):

@@ -35,6 +35,7 @@ class Verb(NamedTuple):
     act: Callable[..., Result | None]
     at_hq: Callable[..., Result | None] | None = None
     site_kind: str = ""
+    has_look_alikes: bool = False  # whether `at_hq` takes `same_as`, for `hq another VERB …`
 
 
 @cache

@@ -141,34 +141,38 @@ def _undo_at_hq(forest: Forest, site: str) -> None:
     at_hq(forest, void_last)
 
 
+_entered = partial(Verb, has_look_alikes=True)
+
 VERBS = [
     *(
-        Verb(name, (SITE, PLAYER), partial(_by_cards, name), partial(_enter, name))
+        _entered(name, (SITE, PLAYER), partial(_by_cards, name), partial(_enter, name))
         for name in ("found", "payout", "siege")
     ),
     *(
-        Verb(name, (SITE, PLAYER), partial(_run, name), partial(_enter, name))
+        _entered(name, (SITE, PLAYER), partial(_run, name), partial(_enter, name))
         for name in ("enter", "pass", "caught")
     ),
-    Verb(
+    _entered(
         "battle",
         (SITE, _RESULTS),
         _battle,
-        lambda forest, site, outcome: _enter("battle", forest, site, outcome=outcome),
+        lambda f, site, outcome, **more: _enter("battle", f, site, outcome=outcome, **more),
     ),
-    Verb(
+    _entered(
         "build",
         (SITE, (*BUILDINGS, *_TOWN_BUILDINGS), CARD),
         _build,
-        lambda forest, site, kind, player: _enter("build", forest, site, player, building=kind),
+        lambda f, site, kind, who, **more: _enter("build", f, site, who, building=kind, **more),
     ),
-    Verb(
+    _entered(
         "share",
         (SITE, ("steward", "owners"), CARD),
         _share,
-        lambda f, site, to, player: _enter("share", f, site, player, to_owners=to == "owners"),
+        lambda f, site, to, who, **more: _enter(
+            "share", f, site, who, to_owners=to == "owners", **more
+        ),
     ),
-    Verb("cancel", (SITE,), _cancel, partial(_enter, "cancel")),
+    _entered("cancel", (SITE,), _cancel, partial(_enter, "cancel")),
     Verb("undo", (SITE,), _undo, _undo_at_hq),
     Verb("owner", (SITE, PLAYER), partial(_enter, "owner"), partial(_enter, "owner")),
     Verb("tap", (SITE, CARD), _tap),

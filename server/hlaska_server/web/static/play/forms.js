@@ -58,6 +58,7 @@ function fitEntry(wanted = entry.elements.verb.value) {
 
 export function openEntry({ verb = "", ...known } = {}) {
   entry.reset();
+  askWhichOne();
   for (const [name, value] of Object.entries(known)) if (!MOMENTS.includes(name)) entry.elements[name].value = value ?? "";
   if (entry.elements.site.selectedIndex < 0) entry.elements.site.value = "";
   for (const name of MOMENTS) setMoment(entry, name, known[name]);
@@ -65,11 +66,31 @@ export function openEntry({ verb = "", ...known } = {}) {
   open(entry);
 }
 
-entry.addEventListener("change", () => fitEntry());
+/** Shows the box's record with the two answers, in place of the plain button; or takes it away. */
+function askWhichOne(lookAlike) {
+  const question = entry.querySelector(".which-one");
+  question.hidden = question.disabled = !lookAlike;
+  entry.querySelector(".primary").disabled = Boolean(lookAlike);
+  if (!lookAlike) return;
+  question.querySelector("strong").textContent = lookAlike.text;
+  question.querySelector("button").value = lookAlike.id;
+  question.scrollIntoView({ block: "nearest" });
+  question.focus();
+}
+
+entry.addEventListener("change", ({ target }) => {
+  if (target.name !== "reason") askWhichOne();
+  fitEntry();
+});
 onSubmit(entry, async (values) => {
   const rest = Object.fromEntries(Object.entries(values).filter(([name]) => !name.endsWith("_date")));
   const times = Object.fromEntries(MOMENTS.map((name) => [name, moment(values, name)]));
-  const answer = await send("/api/forms/entry", { ...rest, ...times, player: values.player || undefined, seen });
+  const request = { ...rest, ...times, player: values.player || undefined, seen };
+  const answer = await send("/api/forms/entry", request).catch((error) => {
+    if (!error.body?.look_alike) throw error;
+    askWhichOne(error.body.look_alike);
+  });
+  if (!answer) return;
   page.seen = Math.max(page.seen, answer.seen);
   entry.parentElement.close();
   toast(answer.text, answer.new ? "good" : "warn");

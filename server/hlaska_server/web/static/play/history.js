@@ -1,5 +1,7 @@
 // A site's or a hero's history, live, with a way to put each line right.
+import { send } from "../api.js";
 import { el, fill, icon, shield } from "../dom.js";
+import { attempt } from "../forms.js";
 import { watch } from "../live.js";
 import { ago, t } from "../text.js";
 import { follow, isOrganiser, openCorrection, openEntry } from "./forms.js";
@@ -16,12 +18,14 @@ let stop;
 function remedies(line) {
   if (!line.correctable || line.undone) return [];
   if (!isOrganiser) return line.counted && line.nation && !line.player && line.kind !== "town" ? ["name"] : [];
-  return line.void ? ["revive"] : [line.conflict && "settle", "correct", "void"].filter(Boolean);
+  const settles = line.conflict && line.answers.length < 2;
+  return line.void ? ["revive"] : [...line.answers, settles && "settle", "correct", "void"].filter(Boolean);
 }
 
 function row(line) {
   const button = (how) => {
-    const onclick = () => openCorrection(how, lines.get(line.id));
+    const answer = ({ currentTarget }) => attempt(currentTarget, () => send("/api/look-alikes", { ids: [line.id], same: how === "same" }));
+    const onclick = line.answers.includes(how) ? answer : () => openCorrection(how, lines.get(line.id));
     return el("button.small.quiet", { type: "button", id: `${how}-${line.id}`, "aria-describedby": `line-${line.id}`, onclick }, t(`history.form.${how}`));
   };
   const badges = ["void", "undone", "conflict"].filter((name) => line[name]);
