@@ -9,7 +9,7 @@ from esptool.bin_image import ESP32S3FirmwareImage, ImageSegment
 from typer.testing import CliRunner
 
 from hlaska.main import build_app
-from hlaska_server import hq
+from hlaska_server import clock
 from hlaska_server.texts.problem import Problem
 from hlaska_sim.chips.flash import Flash
 from hlaska_sim.chips.tags import Ntag
@@ -52,8 +52,8 @@ def hand_over_when_called(box, tags):
 
 def on_virtual_time(monkeypatch, scheduler):
     """The laptop's clock is the emulator's, which runs ahead while the box works."""
-    monkeypatch.setattr(hq, "_system_ms", lambda: scheduler.now_ms)
-    monkeypatch.setattr(hq, "_system_ticks_ms", lambda: scheduler.now_ms)
+    monkeypatch.setattr(clock, "_system_ms", lambda: scheduler.now_ms)
+    monkeypatch.setattr(clock, "_system_ticks_ms", lambda: scheduler.now_ms)
     # Nobody need sit through a box's start at its real pace.
     hurried = SimpleNamespace(monotonic_ns=lambda: monotonic_ns() * 10)
     monkeypatch.setattr("hlaska_sim.emulator.cable.time", hurried)
