@@ -10,14 +10,25 @@ from hlaska_core.site import outside_play
 from hlaska_core.village import CAPTURED, Village
 
 
-def battle_time(settings: Settings, village: Village, now: int) -> int:
-    """When the battle is, given that its timer stops in a pause (P1)."""
+def _after_pauses(settings: Settings, village: Village, now: int) -> int:
     battle_at = village.battle_at
     for start, end in pairs(settings.pauses):
         if end > village.fixed_at and start < battle_at:
             until = max(now, start) if end == FOREVER else end
             battle_at += max(0, until - max(start, village.fixed_at))
+    return battle_at
+
+
+def battle_time(settings: Settings, village: Village, now: int) -> int:
+    """When the battle is, given that its timer stops in a pause (P1)."""
+    battle_at = _after_pauses(settings, village, now)
     return battle_at if battle_at == village.battle_at else schedule.whole_minute_from(battle_at)
+
+
+def seconds_left(settings: Settings, village: Village, now: int) -> int:
+    """What a countdown shows. In a pause it stands still."""
+    paused = schedule.pause_end(settings, now)
+    return (_after_pauses if paused else battle_time)(settings, village, now) - now
 
 
 def is_due(settings: Settings, village: Village, now: int) -> bool:

@@ -6,12 +6,11 @@ from hlaska_core import changes, records
 from hlaska_core.schedule import PVP_CLOSED, PVP_OPEN, pause_end
 from hlaska_core.settings import FOREVER
 from hlaska_core.village import OUTCOMES
-from hlaska_server.game import amending, entering, events, look_alikes, twins
+from hlaska_server.game import amending, entering, events, look_alikes, twins, view
 from hlaska_server.game.entry import Entry, digest
 from hlaska_server.game.happening import Happening
-from hlaska_server.game.rows import AMENDMENT, CONTROLS, ENTRY, MARK, MESSAGE, SETUP
+from hlaska_server.game.rows import AMENDMENT, CONTROLS, ENTRY, MARK, MESSAGE
 from hlaska_server.game.state import Event
-from hlaska_server.setup import patches
 from hlaska_server.setup.timetable import MAX_PAUSES
 from hlaska_server.storage.store import GameStore
 from hlaska_server.texts.problem import Problem
@@ -178,6 +177,13 @@ class Entries:
                 data = {"site": store.game.site_number(site), "number": store.next_change_number()}
                 store.append(MESSAGE, data | {"text": text, "request": request}, key)
 
+    def _end_waivers(self, since: int) -> None:
+        """Play goes on, so the boxes that were given up in the pause will have more to tell."""
+        for (topic, site), mark in self.store.game.marks.items():
+            if topic == view.WAIVED and mark.value and mark.at >= since:
+                data = {"topic": topic, "subject": site, "value": False}
+                self.store.append(MARK, data | _note("", ""))
+
     def pause(self, paused: bool, at: int | None = None) -> None:
         store = self.store
         with store.writing():
@@ -189,6 +195,7 @@ class Entries:
                     raise Problem("history.error.pauses", most=MAX_PAUSES)
                 pauses.append((max(at, pauses[-1][1] if pauses else 0), FOREVER))
             else:
+                self._end_waivers(since=pauses[-1][0])
                 pauses[-1] = (pauses[-1][0], max(at, pauses[-1][0]))
             store.append(CONTROLS, {"pauses": pauses})
 
@@ -204,21 +211,3 @@ class Entries:
             raise Problem("entry.error.time_range")
         with self.store.writing():
             self.store.append(CONTROLS, {"sieges_until": at or 0})
-
-    def change_setup(self, patch: patches.Document) -> None:
-        """All of the patch or none of it. patches.py says what a patch is."""
-        store = self.store
-        with store.writing():
-            old = store.game.setup
-            patch = patches.completed(store.game.document, patch)
-            document = patches.applied(store.game.document, patch)
-            new = patches.validated(document)
-            for id, site in old.sites.items():
-                gone = id not in new.sites or new.sites[id].kind != site.kind
-                if gone and site.number and store.game.is_in_use(site.number):
-                    raise Problem("setup.objection.site_in_use", name=site.name)
-            for id, player in old.players.items():
-                if id not in new.players and player.cards:
-                    raise Problem("setup.objection.player_has_card", name=player.name)
-            if document != store.game.document:
-                store.append(SETUP, patch, shared=True)

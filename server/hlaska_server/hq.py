@@ -23,6 +23,7 @@ from hlaska_server.link.intake import Intake
 from hlaska_server.link.provision import Load
 from hlaska_server.link.state import loaded
 from hlaska_server.setup.model import Setup
+from hlaska_server.setup_edits import SetupEdits
 from hlaska_server.state import LastBackup, State
 from hlaska_server.storage.keys import Keys
 from hlaska_server.storage.runs import Run
@@ -35,7 +36,7 @@ Listener = Callable[[list[Event]], object]
 _MAX_GATEWAYS = 32
 
 
-class Hq(Entries):
+class Hq(Entries, SetupEdits):
     def __init__(
         self,
         folder: Path,
@@ -156,7 +157,11 @@ class Hq(Entries):
 
     def gateway_status(self, gateway: str, status: Status) -> None:
         if gateway not in self.gateways and len(self.gateways) >= _MAX_GATEWAYS:
-            return
+            # A broker keeps the last status of every gateway that it has ever seen.
+            gone = next((name for name, old in self.gateways.items() if not old.online), None)
+            if not gone or not status.online:
+                return
+            del self.gateways[gone]
         self.gateways[gateway] = status
         self._dispatch.set_online(gateway, status.online and status.radio)
         self._announce([])
@@ -202,10 +207,6 @@ class Hq(Entries):
         with self.store.writing():
             run = Run.fresh(self.store.random_bytes, rehearsal=True)
             self.store.set_run(run._replace(clock_offset_s=at - self.clock.wall_ms() // 1000))
-
-    def end_rehearsal(self) -> None:
-        with self.store.writing():
-            self.store.set_run(next(r for r in self.store.runs().values() if not r.rehearsal))
 
     def shift_clock(self, seconds: int) -> None:
         """Moves HQ's clock (by 0 to say that it is right), and lets the boxes follow it."""

@@ -3,9 +3,12 @@
 import pytest
 from playwright.sync_api import expect
 
+from hlaska_core import records
+from hlaska_core.records import Record
 from support.web_game import served_example
 
 expect.set_options(timeout=30_000)
+FARM = (3, 0, 0)  # the args of its record
 
 
 @pytest.fixture
@@ -108,3 +111,47 @@ def test_the_organiser_closes_the_game_by_keyboard(served, page, tmp_path_factor
     page.get_by_role("checkbox").press("Space")
     press("Erase the children's names")
     expect(page.get_by_role("status")).to_have_text("The game holds no child's nickname.")
+
+
+def test_the_form_asks_about_a_look_alike_and_the_history_changes_the_answer(served, page):
+    def report_a_farm():
+        hq = served.hq
+        box = hq.provision("troskov").box
+        farm = Record(records.BUILD, hq.now() - 60, hq.setup.card("elves-1").player, 0, FARM)
+        with hq.store.writing():
+            hq.store.log.append_record(
+                hq.run.id, hq.now(), box, hq.game.journals[box].have + 1, farm
+            )
+
+    served.call(report_a_farm)
+    page.goto(f"{served.url}/history?site=troskov")
+    page.get_by_role("button", name="Enter what happened").click()
+    form = page.locator("#entry")
+    form.get_by_label("What").first.select_option("build")
+    form.get_by_role("combobox", name="Who").select_option("elves-1")
+    form.get_by_role("combobox", name="Building").select_option("farm")
+    form.get_by_role("button", name="Enter", exact=True).dblclick(delay=150)
+    expect(form.get_by_role("alert")).to_contain_text("13:09 new building: farm, owned by <b>Žofka")
+    assert len(village(served)["buildings"]) == 1
+    form.get_by_role("button", name="It is another one").click()
+    expect(page.locator(".line", has_text="farm")).to_have_count(2)
+    page.locator("#lines").get_by_role("button", name="It is the same one").dblclick(delay=150)
+    expect(page.locator(".line", has_text="farm")).to_contain_text(["counted once"])
+    assert len(village(served)["buildings"]) == 1
+
+
+def test_saving_one_day_keeps_what_was_typed_for_the_other(served, page):
+    page.goto(f"{served.url}/setup/days")
+    first, second = page.locator("[name=end]").all()[:2]
+    first.fill("19:00")
+    second.fill("16:00")
+    page.locator("#save-day-0").click()
+    expect(page.locator("#toasts")).to_contain_text("Saved")
+    expect(second).to_have_value("16:00")
+    assert [str(day.end) for day in served.hq.setup.days] == ["19:00:00", "15:00:00"]
+
+
+def test_the_last_reports_name_children_who_are_still_inside(served, page):
+    served.enter("enter cave elves-1")
+    page.goto(f"{served.url}/ending")
+    expect(page.locator("#standing")).to_contain_text("still marked as inside a dungeon: 1")

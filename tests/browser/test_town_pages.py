@@ -97,9 +97,13 @@ def test_a_merchants_period_takes_at_most_three_touches_an_entry(page, served):
     page.get_by_role("link", name="Log").click()
     page.get_by_label("Time").fill("10:30")
     press(page, "Use this time")
+    page.reload()
+    expect(page.locator("#earlier")).to_contain_text("10:30")
+    expect(line).to_contain_text("what was due at that time")
     page.locator("[data-building=farm]").click()
     press(page, "The king")
     press(page, "The king agrees: build")
+    press(page, "Back to now")
     expect(page.locator(".due li", has_text="The king: buildings")).to_contain_text("4 food")
     assert served.town()["buildings"][1]["at"] == "2027-05-01T10:30:00+02:00"
 
@@ -115,7 +119,7 @@ def test_a_phone_with_no_link_says_so_keeps_its_entries_and_counts_them_once(pag
     page.route("**/entries", lose_the_answer)
     press(page, "Buy in one: Toys")
     press(page, "Buy in one: Spice")
-    expect(page.locator(".unsent")).to_contain_text("No link to HQ. 2 entries are kept")
+    expect(page.locator(".unsent")).to_contain_text("No link. Unsent: 2")
     press(page, "Buy in one: Clothes")
     press(page, "Undo")
     expect(page.locator("#receipt")).to_contain_text("Hand over16 groschen")
@@ -193,3 +197,53 @@ def test_an_organiser_edits_the_tables_overrides_a_rule_and_names_the_winner(pag
 
     page.goto(served.url + "/map")
     expect(page.locator('.pin[data-site="elves"]')).to_contain_text("1/9")
+
+
+def test_a_small_phone_takes_every_press_once_and_keeps_the_customers_sum(page, served):
+    visit(page, served, "merchant", "elves")
+    page.set_viewport_size({"width": 360, "height": 640})
+    receipt, toys = page.locator("#receipt"), page.locator("#buy-toys")
+    toys.evaluate("button => button.scrollIntoView({block: 'end'})")
+    spot = toys.bounding_box()
+    for count in (1, 2, 3):
+        page.mouse.click(spot["x"] + 20, spot["y"] + spot["height"] - 8, click_count=1)
+        expect(receipt.locator(".good")).to_contain_text(f"Hand over{8 * count} groschen")
+    receipt.get_by_role("button", name="Undo").dblclick(delay=150)
+    expect(receipt).to_contain_text("Hand over16 groschen")
+    page.get_by_role("link", name="Prices").click()
+    press(page, "Sell one from the box: Jewellery, 4 gr")
+    expect(receipt.locator(".good")).to_contain_text("Take2 toys4 groschenHand over16 groschen")
+    assert served.town()["bought"] == {"toys": 2}
+
+    page.go_back()
+    page.route("**/entries", lambda route: route.abort())
+    for kind in ("farm", "farm", "mine"):
+        page.locator(f"[data-building={kind}]").click()
+        press(page, "The king")
+        press(page, "The king agrees: build")
+    press(page, "Done")
+    page.locator(".unsent").click()
+    page.locator(".queue li", has_text="Mine").get_by_role("button").click()
+    expect(page.locator(".queue li")).to_have_count(2)
+    page.unroute_all(behavior="wait")
+    expect(page.locator("#entries .undone", has_text="Mine")).to_have_count(1)
+    assert [building["kind"] for building in served.town()["buildings"]] == ["farm", "farm"]
+
+
+def test_a_kings_answer_waits_for_the_link_and_then_silences_his_other_phone(page, served):
+    served.enter("found troskov humans-1")
+    served.set_time("11:10")
+    served.enter("siege troskov dwarves-1")
+    other = page.context.browser.new_page()
+    for phone in (page, other):
+        visit(phone, served, "king", "humans", "/town?lang=en")
+    page.route("**/api/told", lambda route: route.abort())
+    page.locator(".siege button").click()
+    expect(page.locator(".siege")).to_contain_text("HQ does not know yet")
+    expect(other.locator(".siege.loud")).to_have_count(1)
+    page.unroute_all(behavior="wait")
+    expect(other.locator(".siege.loud")).to_have_count(0)
+    other.close()
+    for award in (5, 1, 1):
+        page.locator(".awarding button", has_text=str(award)).click()
+    expect(page.locator("#receipt")).to_contain_text("Hand over7 XP")

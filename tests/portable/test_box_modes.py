@@ -1,5 +1,6 @@
 from hlaska_core import card, changes, records
 from hlaska_core.card import Card
+from hlaska_core.settings import FOREVER
 from hlaska_core.signing import Key
 from hlaska_node.screens.render import fits
 from support.lone_box import (
@@ -227,3 +228,21 @@ def test_no_screen_that_staff_can_reach_loses_a_word():
                 lone.wait(lone.box.random_below(18))
                 screen = lone.do(inputs[lone.box.random_below(len(inputs))])
                 assert fits(screen), screen.text()
+
+
+def test_a_card_that_is_read_twice_leaves_its_offer_standing():
+    lone = owned()
+    assert lone.do(STAFF, ELF, ELF, ELF).tag == "offer:payout"
+    lone.do("ok", STAFF, DWARF, DWARF, "ok")
+    assert kinds(lone) == ["found", "payout", "siege"]
+
+
+def test_p1_in_a_pause_the_box_says_so_and_its_countdown_stands_still():
+    lone = owned(pauses=(at("13:20"), FOREVER))
+    lone.do(STAFF, DWARF, "ok")
+    shown = []
+    for seconds in (900, 25, 50):
+        lone.wait(seconds)
+        screen = lone.do()
+        shown.append((screen.big, screen.lines))
+    assert shown[0] == shown[1] == shown[2] and shown[0][1] == ["Paused"] and shown[0][0]

@@ -1,10 +1,14 @@
 import base64
+import io
+import json
 import re
 
 import pytest
 from meshtastic.protobuf.apponly_pb2 import ChannelSet
 from meshtastic.protobuf.config_pb2 import Config
+from PIL import Image
 
+from hlaska_core.envelope import Status
 from hlaska_core.lora import PRESETS, REGIONS, Modem
 from hlaska_server.hq import Hq
 from hlaska_server.setup import forms
@@ -239,3 +243,70 @@ def test_every_form_notices_a_stale_edit_and_takes_a_repeat(served, form, name, 
     save(served, form, {name: second}, were, 409)
     save(served, form, {"players": {}}, {}, 400)
     assert forms.values(served.hq.setup, form)[name] == first
+
+
+def test_a_days_page_from_before_a_shift_neither_undoes_nor_repeats_it(served):
+    served.enter("found troskov elves-1")
+    version = re.search(r'name="version" value="(\w+)"', served.do("GET", "/setup/days").text)[1]
+    shift = {"start": "09:00", "minutes": 20, "version": version}
+    served.do("POST", "/api/setup/days/0/shift", shift)
+    served.do("POST", "/api/setup/days/0/shift", shift, status=409)
+    served.do("PUT", "/api/setup/days/0", DAY | {"version": version}, status=409)
+    assert served.do("GET", "/api/state")["period_ends"][11:16] == "15:20"
+
+
+def test_another_picture_has_none_of_the_old_ones_pins(served):
+    other = io.BytesIO()
+    Image.new("RGB", (300, 200)).save(other, "PNG")
+    for picture, pins in ((quartered(), 0), (quartered(), 1), (other.getvalue(), 0)):
+        served.do("POST", "/api/setup/map", files={"file": picture})
+        assert sum(bool(site.pin) for site in served.hq.setup.sites.values()) == pins
+        served.do("PUT", "/api/setup/map/pins/troskov", {"x": 0.5, "y": 0.5})
+
+
+def test_a_body_that_is_too_large_too_deep_or_endless_is_refused_with_its_cause(served):
+    served.do("POST", "/api/setup/map", files={"file": quartered()})
+    eight_days = [DAY | {"date": f"2027-05-0{day}"} for day in range(1, 9)]
+    for body, status, cause in (
+        (json.dumps({"name": "x" * 2_000_000}), 413, "too large"),
+        (iter([b" " * 600_000] * 2), 413, "too large"),
+        ('{"rules":' + "[" * 900 + "]" * 900 + "}", 413, "32 levels"),
+        ('{"map": {"bounds": [[0, 0], [1, Infinity]]}}', 400, "bounds"),
+        (json.dumps({"days": eight_days}), 400, "at most 7 days"),
+    ):
+        headers = {"content-type": "application/json"}
+        answer = served.do("PATCH", "/api/setup", status=status, content=body, headers=headers)
+        assert cause in answer["detail"]
+    served.do("PATCH", "/api/setup", {"name": '"' + "[" * 40})
+
+
+def test_old_gateways_statuses_make_room_for_a_live_one(served):
+    for number in range(32):
+        served.call(served.hq.gateway_status, f"old-{number}", Status(False))
+    served.call(served.hq.gateway_status, "real", Status(True))
+    assert served.do("GET", "/api/state")["gateways"]["real"]["online"]
+
+
+def test_a_rehearsal_ends_with_a_list_of_its_edits_to_keep_or_drop(served):
+    before = served.do("GET", "/api/setup")
+    served.do("POST", "/api/setup/rehearsal", {"day": 1, "time": "11:00", "boxes": "real"})
+    served.enter("found troskov elves-1")
+    served.do("POST", "/api/setup/days/0/shift", {"start": "09:00", "minutes": 20})
+    served.do("POST", f"{PLAYERS}/elves-1/block", {"generation": 0})
+    served.do("POST", SITES, {"name": "Mlýn", "kind": "village"})
+    served.enter("found mlyn elves-2")
+    served.do("PATCH", "/api/setup", {"rules": {"siege_wood": 9, "dungeon_xp": 7}})
+    page = served.do("GET", "/setup/rehearsal").text
+    assert "Changed: Days" in page and "Card blocked: " in page and "Added: Mlýn" in page
+    keep = {id: id == "rules/dungeon_xp" for id in re.findall(r'name="keep\.(.+?)"', page)}
+    served.do("DELETE", "/api/setup/rehearsal", {"keep": keep})
+    before["rules"]["dungeon_xp"] = 7
+    assert served.do("GET", "/api/setup") == before | {"last_site": before["last_site"] + 1}
+
+
+def test_a_latecomer_with_another_nations_nickname_is_a_new_player(served):
+    first = served.hq.setup.players["elves-1"]
+    file = {"file": f"nickname,nation\n{first.name},Humans\n".encode()}
+    preview = served.do("POST", "/api/setup/import/players?save=true", files=file)
+    assert preview["counts"]["added"] == 1 and "added as new players" in " ".join(preview["notes"])
+    assert served.hq.setup.players["elves-1"] == first

@@ -183,9 +183,10 @@ class VillageHome(Home):
         screen.icon = words.emblem(box, village.steward) if village.steward else "house"
         screen.lines = [owner_line(box)]
         period = schedule.period_at(box.ledger.settings, at)
+        paused = box.say("Paused|Pauza") if schedule.pause_end(box.ledger.settings, at) else ""
         if village.attacker:
             battle_at = battle_time(box, at)
-            left = max(0, battle_at - at)
+            left = max(0, sieges.seconds_left(box.ledger.settings, village, at))
             big, small = (left // 3600, left // 60 % 60) if left >= 6000 else divmod(left, 60)
             screen.icon, screen.big = "swords", f"{big}:{small:02d}"
             screen.lines = [
@@ -193,6 +194,10 @@ class VillageHome(Home):
                 if left
                 else box.say("Battle time!|Čas bitvy!")
             ]
+            if paused:
+                screen.lines = [paused]
+        elif paused:
+            screen.lines.append(paused)
         elif not period:
             screen.lines.append(box.say("No play now|Nehraje se"))
         elif village.steward and village.paid_through < period:

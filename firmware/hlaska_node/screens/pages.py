@@ -246,6 +246,11 @@ class Offer(Page):
             self.box.show(now_ms, self)
         return True
 
+    def card(self, now_ms: int, card: Card) -> None:
+        """A small hand lifts a card and puts it back, and the offer must outlast that."""
+        if card.staff or card.player != self.batch[0].player:
+            super().card(now_ms, card)
+
     def explain(self, refusal: Refusal) -> str:
         return ""
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from hlaska_core.records import GOODS
 from hlaska_server import Json, whole_file
 from hlaska_server.ending.deeds import DEEDS, deeds
+from hlaska_server.game import actions
 from hlaska_server.game.state import VillageState
 from hlaska_server.hq import Hq
 from hlaska_server.playing import history
@@ -97,6 +98,14 @@ def gather(hq: Hq, language: str) -> Export:
     return Export(about, sheets, language)
 
 
+def _signed(row: Json) -> Json:
+    """What a player paid is negative, so that a column's sum is what went out to the players."""
+    action = actions.by_verb(*actions.FIELD_SITES).get(row.get("kind", ""))
+    return (
+        row | {good: -row[good] for good in GOODS if row[good]} if action and action.pays else row
+    )
+
+
 def _cells(export: Export, table: str) -> list[list[Any]]:
     """With a heading, and times as the clocks in the game showed them."""
 
@@ -109,7 +118,8 @@ def _cells(export: Export, table: str) -> list[list[Any]]:
 
     yes, no = (translate(export.language, f"common.{word}") for word in ("yes", "no"))
     heading = [translate(export.language, f"export.column.{name}") for name in COLUMNS[table]]
-    return [heading, *([cell(*each) for each in row.items()] for row in export.sheets[table])]
+    rows = map(_signed, export.sheets[table])
+    return [heading, *([cell(*each) for each in row.items()] for row in rows)]
 
 
 def _csv(export: Export, table: str) -> bytes:

@@ -7,7 +7,7 @@ from hlaska_server.game import actions
 from hlaska_server.game.state import PublicEvent, Someone
 from hlaska_server.setup.model import Setup
 from hlaska_server.texts import catalogue, translate
-from hlaska_server.texts.times import clock_time
+from hlaska_server.texts.times import when
 
 
 def hero(who: Someone, setup: Setup, language: str) -> str:
@@ -34,6 +34,6 @@ def tell(event: PublicEvent, setup: Setup, language: str) -> str:
         choice = values[field.name]
         values[field.name] = translate(language, f"{field.words}.{choice}") if choice else "?"
     values["who"], values["goods"] = hero(event, setup, language), goods(event["goods"], language)
-    values["time"] = clock_time(event.get("battle_at"))
+    values["time"] = when(event.get("battle_at"), event["at"], language)
     key = f"action.told.{action.wording(event) if action.wording else action.verb}"
     return translate(language, key if key in catalogue() else "action.other", **values)

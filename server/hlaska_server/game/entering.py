@@ -15,13 +15,14 @@ from hlaska_server.texts.problem import Problem
 
 
 def _refuse_if_anothers(game: Game, site: int, record: Record, by: str) -> None:
-    for other in game.story(site).entries:
-        by_another = other.note and other.note["by"] != by
-        if by_another and not other.void and sameness.is_same_press(record, other.record):
-            time = schedule.clock_text(game.settings(), other.record.at)
-            problem = Problem("entry.error.entered_elsewhere", 409, time=time)
-            problem.details = {"twin": True}
-            raise problem
+    """Whoever has entered it since the other person did has been asked already."""
+    standing = (each for each in reversed(game.story(site).entries) if not each.void)
+    last = next((each for each in standing if sameness.is_same_press(record, each.record)), None)
+    if last and last.note and last.note["by"] != by:
+        time = schedule.clock_text(game.settings(), last.record.at)
+        problem = Problem("entry.error.entered_elsewhere", 409, time=time)
+        problem.details = {"twin": True}
+        raise problem
 
 
 class Account(NamedTuple):

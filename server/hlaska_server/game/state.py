@@ -73,6 +73,7 @@ class PublicSiege(TypedDict):
     declared_at: str | None
     battle_at: str | None
     overdue: bool
+    frozen_s: int | None  # in a pause, how long the countdown has left
     told: bool | None  # None for all but staff and the defenders
 
 

@@ -160,6 +160,24 @@ class Story(Generic[SiteState]):
         found = (h for h in reversed(self.timeline) if h.counted and h.counted.kind in kinds)
         return next(found, None)
 
+    def depending_on(self, happening: Happening) -> list[Happening]:
+        """What the rules would no longer allow if it were void, and what rests on that in turn."""
+        before = set(self.refused())
+        struck: list[Happening] = []
+        found = [happening]
+        while found:
+            for account in [a for each in found for a in each.accounts() if not a.void]:
+                struck.append(account)
+                account.void = True
+                self.revise(account)
+            found = [each for each in self.refused() if each not in before]
+        for account in struck:
+            account.void = False
+            self.revise(account)
+        self.fold()
+        others = {each for each in struck if each.counted} - set(happening.accounts())
+        return sorted(others, key=_ORDER)
+
     def refused(self) -> list[Happening]:
         self.fold()
         return sorted(self._refused, key=_ORDER)

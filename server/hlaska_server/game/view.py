@@ -22,6 +22,7 @@ from hlaska_server.game.story import Story
 
 # Topics of marks.
 TOLD = "told"  # the defenders of the siege with that id have been alerted
+HEARD = "heard"  # the time of the battle that the king of that village last answered for
 CAVER = "caver"  # HQ's choice among heroes who came through in the same second
 WAIVED = "waived"  # results no longer wait for that site's boxes
 ANSWERED = "answered"  # the call with that id has been passed on
@@ -33,7 +34,11 @@ def _siege(game: Game, id: str, story: Story[Village], now: int) -> Siege | None
     village, setup = story.state(), game.setup
     if not village.attacker:
         return None
-    battle_at = sieges.battle_time(game.settings(), village, now)
+    settings = game.settings()
+    battle_at, paused = (
+        sieges.battle_time(settings, village, now),
+        schedule.pause_end(settings, now),
+    )
     newest = (h for h in reversed(story.timeline) if h.counted and h.shown.kind == records.SIEGE)
     declared = next((each for each in newest if each.shown.at == village.declared_at), None)
     accounts = declared.accounts() if declared else []
@@ -45,6 +50,7 @@ def _siege(game: Game, id: str, story: Story[Village], now: int) -> Siege | None
         "declared_at": setup.iso(village.declared_at),
         "battle_at": setup.iso(battle_at),
         "overdue": now > battle_at,
+        "frozen_s": sieges.seconds_left(settings, village, now) if paused else None,
         "told": any(game.marked(TOLD, one) for one in ids),
         "known_since": setup.iso(min((a.stored_at for a in accounts), default=0)),
     }

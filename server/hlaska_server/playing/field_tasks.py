@@ -53,7 +53,8 @@ def _move(game: Situation, battle: Battle, not_before: int, label: str) -> Json:
 def _siege(game: Situation, battle: Battle) -> list[Task]:
     site, id, time = battle["site"], battle["id"], game.when(battle["at"])
     sides: Json = {"attackers": game.nation(battle["nation"]), "time": time}
-    sides["defenders"] = game.nation(battle["defenders"])
+    defenders = battle["defenders"]
+    sides["defenders"] = game.nation(defenders) if defenders else game.t("todo.owners_unknown")
     tasks = []
     if not battle["told"]:
         told = game.post("map.tell", "/api/told", {"siege": id})
@@ -80,11 +81,12 @@ def _siege(game: Situation, battle: Battle) -> list[Task]:
         ]
         cp = game.setup.player_name(battle["cp"]) or game.t("todo.its_cp")
         tasks += game.task("overdue", "now", site, id, *results, time=time, cp=cp)
-    elif not game.state["day"]:
+    elif not game.state["day"] or not schedule.day_at(game.game.settings(), battle["at"] - 1):
         cancel = game.entry("action.verb.cancel", verb="cancel", site=site)
         move = game.entry("action.verb.move", verb="move", site=site)
+        kind = "after_hours" if game.state["day"] else "open_siege"
         tasks += game.task(
-            "open_siege", "soon", site, id, move, cancel, may_stand="todo.do.stands", time=time
+            kind, "soon", site, id, move, cancel, may_stand="todo.do.stands", time=time
         )
     return tasks
 

@@ -56,6 +56,14 @@ def unplace_picture(folder: Path, setup: Setup) -> Patch:
     return {"map": picture, "sites": sites}
 
 
+def check_bounds(map: Map) -> None:
+    """Not in the model, because a game that was stored with bad bounds must still open."""
+    if map.bounds:
+        (south, west), (north, east) = map.bounds
+        if not (-90 < south < north < 90 and -180 <= west < east <= 180):
+            raise Problem("setup.map.bad_bounds")
+
+
 def source_of(map: Map | None) -> str:
     if not map or not map.source:
         raise Problem("setup.map.no_source")
@@ -65,6 +73,13 @@ def source_of(map: Map | None) -> str:
 def pin_of(map: Map, site: Site) -> tuple[float, float] | None:
     """Where the site shows on the map's picture, if it does."""
     return _pin(_north_up(map.bounds), site) if map.bounds else site.pin
+
+
+def replacing(setup: Setup, patch: Patch) -> Patch:
+    """A patch of `add_picture`. Pins are spots on the old picture, so another one has none."""
+    if not setup.map or patch["map"]["picture"] in (setup.map.picture, setup.map.source):
+        return patch
+    return patch | {"sites": {id: {"pin": None} for id, site in setup.sites.items() if site.pin}}
 
 
 def move_pin(map: Map, site: str, x: float, y: float) -> Patch:

@@ -96,15 +96,28 @@ def _plan_players(setup: Setup, data: bytes) -> Plan:
         plan.take("players", id or ids.for_player(None if row.staff else row.nation), old, new)
     found = set(matches.values())
     absent = [player.name for id, player in setup.players.items() if id not in found]
+    moved = [row.name for row, id in matches.items() if setup.players[id].nation != row.nation]
+    known = {player.name.casefold() for player in setup.players.values()}
+    plan.note("import.moved", moved)
+    plan.note(
+        "import.namesakes",
+        [r.name for r in rows if r not in matches and r.name.casefold() in known],
+    )
     plan.note("import.absent", absent)
     plan.note("import.cards_outdated", outdated)
     return plan
 
 
 def _match_players(setup: Setup, rows: list[PlayerRow]) -> dict[PlayerRow, str]:
-    """Two nations may each have a Kuba. A lone namesake in another nation has moved."""
+    """Two nations may each have a Kuba. In a whole list, a lone one in another nation has moved.
+
+    A short list is of latecomers, and says nothing of those whom it leaves out.
+    """
     exact = {(p.name.casefold(), p.nation): id for id, p in setup.players.items()}
     matches = {row: id for row in rows if (id := exact.get((row.name.casefold(), row.nation)))}
+    listed = {row.name.casefold() for row in rows}
+    if 2 * sum(name in listed for name, _ in exact) <= len(exact):
+        return matches
     taken = set(matches.values())
     left = by_name((id, p.name) for id, p in setup.players.items() if id not in taken)
     unmatched = [row for row in rows if row not in matches]

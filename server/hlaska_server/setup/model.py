@@ -142,7 +142,7 @@ class Setup(Part):
     name: Name = "Ovčina"
     zone: str = "Europe/Prague"
     language: Language = "cs"  # of the boxes, and of texts on the staff channel
-    days: tuple[Day, ...] = Field(min_length=1, max_length=MAX_DAYS)
+    days: tuple[Day, ...] = Field(min_length=1)
     nations: dict[Id, Nation] = Field(default_factory=dict)
     sites: dict[Id, Site] = Field(default_factory=dict)
     players: dict[Id, Player] = Field(default_factory=dict)
@@ -168,6 +168,8 @@ class Setup(Part):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
+        if len(self.days) > MAX_DAYS:
+            raise Problem("setup.objection.too_many_days", most=MAX_DAYS)
         if any(a.date >= b.date for a, b in pairwise(self.days)):
             raise Problem("setup.objection.days_out_of_order")
         if sum(len(self.period_starts(day)) for day in self.days) > MAX_PERIODS:
@@ -194,6 +196,9 @@ class Setup(Part):
 
     def time(self, day: Day, time: datetime.time) -> int:
         return int(datetime.datetime.combine(day.date, time, self.timezone).timestamp())
+
+    def time_of_day(self, at: int) -> datetime.time:
+        return datetime.datetime.fromtimestamp(at, self.timezone).time()
 
     def iso(self, at: int | None) -> str | None:
         """That time in the game's zone; None for 0."""

@@ -93,7 +93,7 @@ def entry_of(game: Game, town: str, request: TownRequest, now: int, by: str) -> 
         reason=request.override or "",
         override=request.override is not None,
         may_be_anothers=bool(request.phone) and not request.again,
-        request=digest(town, request.model_dump()),
+        request=digest(town, request.model_dump(exclude={"phone"})),
     )
     for field in action.fields:
         if field.input == "player" and (fields[field.name] is not None or not field.optional):

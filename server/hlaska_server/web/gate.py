@@ -4,15 +4,15 @@ from ipaddress import ip_address
 
 from fastapi import Request
 from starlette.datastructures import MutableHeaders
+from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from hlaska_server.texts.problem import Problem
+from hlaska_server.web import body_limits
 from hlaska_server.web.access import Role, Visitor
 from hlaska_server.web.errors import refuse
 from hlaska_server.web.request_context import INVITE_COOKIE, Web
 
-# Only organisers upload files.
-GUEST_BODY_BYTES = 256 * 1024
 _OWN_HOSTS = ("localhost", "127.0.0.1", "[::1]")
 _HEADERS = {
     # Nothing loads from the internet, and a name that slips into a page still cannot run.
@@ -43,12 +43,6 @@ def _is_from_another_site(request: Request) -> bool:
         return headers["origin"].partition("://")[2].lower() != headers.get("host", "").lower()
     followed_a_link = request.method == "GET" and headers.get("sec-fetch-dest") == "document"
     return headers.get("sec-fetch-site") in ("cross-site", "same-site") and not followed_a_link
-
-
-def _is_too_large_for_a_guest(request: Request) -> bool:
-    length = request.headers.get("content-length", "0")
-    unknown = "transfer-encoding" in request.headers or not length.isdecimal()
-    return unknown or int(length) > GUEST_BODY_BYTES
 
 
 def _caching(path: str) -> str:
@@ -82,11 +76,18 @@ class Gate:
                 headers.setdefault("cache-control", _caching(scope["path"]))
             await send(message)
 
-        request = Request(scope)
+        request = Request(scope, receive)
         visitor = request.state.visitor = identify(request)
         answer = self._app
         if _is_from_another_site(request):
             answer = await refuse(request, Problem("common.error.origin", status=403))
-        elif visitor.role is not Role.ORGANISER and _is_too_large_for_a_guest(request):
+        elif body_limits.declares_too_much(request, visitor.role):
             answer = await refuse(request, Problem("common.error.too_large", status=413))
+        elif request.method != "GET" and not body_limits.is_upload(request):
+            try:
+                receive = body_limits.replaying(await body_limits.checked_body(request), receive)
+            except Problem as problem:
+                answer = await refuse(request, problem)
+            except ClientDisconnect:
+                return
         await answer(scope, receive, send_with_headers)

@@ -14,7 +14,6 @@ from hlaska_server.game.state import (
 )
 from hlaska_server.setup.model import Setup, Site
 from hlaska_server.state import PublicState, State
-from hlaska_server.texts.times import seconds
 from hlaska_server.web.access import Role, Visitor
 from hlaska_server.web.privacy import only
 
@@ -29,14 +28,13 @@ def _hero(setup: Setup, facts: Someone) -> Json:
     return {"nation": facts["nation"], "name": _name(setup, facts["player"])}
 
 
-def _siege(state: Timetable, setup: Setup, siege: PublicSiege, alerts: bool) -> Json:
-    left_s = seconds(siege["battle_at"]) - seconds(state["now"])
+def _siege(setup: Setup, siege: PublicSiege, alerts: bool) -> Json:
     return {
         "id": siege["id"],
         "nation": siege["nation"],
         "name": _name(setup, siege["attacker"]),
         "battle_at": siege["battle_at"],
-        "frozen_s": left_s if state["paused"] else None,
+        "frozen_s": siege["frozen_s"],
         "alert": alerts and siege["told"] is False,
     }
 
@@ -53,7 +51,7 @@ def _village(
         "buildings": [building["kind"] for building in village["buildings"]],
         "due": village["due"],
         "payout": "due" if village["due"] else "collected" if collected else None,
-        "siege": village["siege"] and _siege(state, setup, village["siege"], alerts),
+        "siege": village["siege"] and _siege(setup, village["siege"], alerts),
     }
 
 

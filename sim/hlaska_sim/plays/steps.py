@@ -35,7 +35,7 @@ def _argument(parameter: Parameter, word: str, setup: Setup, radios: Collection[
         if word not in parameter:
             raise Problem("play.not_one_of", word=repr(word), parameter=", ".join(parameter))
         return word
-    if parameter in (verbs.NUMBER, verbs.SECONDS):
+    if parameter in (verbs.NUMBER, verbs.SECONDS, verbs.MINUTES):
         pattern = r"\d{1,9}" if parameter == verbs.NUMBER else r"[+-]?\d{1,9}"
         if not re.fullmatch(pattern, word, re.ASCII) or abs(int(word)) > _LARGEST:
             raise Problem("play.bad_number", word=repr(word))

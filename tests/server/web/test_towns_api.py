@@ -272,3 +272,28 @@ def test_each_role_may_enter_only_its_own_duties(served, role, verbs):
     phone = served.client(role, None if role == "cp" else "elves")
     allowed = [verb for verb in requests.verbs() if enter(phone, action=verb).status_code != 403]
     assert allowed == verbs.split()
+
+
+def test_an_undo_that_others_rest_on_says_so_first_and_can_take_them_along(served):
+    merchant = served.client("merchant", "elves")
+    shrine = build(merchant, "shrine").json()
+    assert "8 different kinds" in shrine["besides"]
+    for fields in ({"action": "consecrate"}, {"action": "tears"}, TOY):
+        assert enter(merchant, **fields).status_code == 201
+    undo = f"/api/towns/elves/entries/{shrine['id']}/undo?dependants="
+    question = merchant.post(undo + "ask")
+    assert (question.status_code, len(question.json()["dependants"])) == (409, 2)
+    assert desk(merchant)["town"]["consecrated"]
+    assert merchant.post(undo + "undo").status_code == 204
+    town = desk(merchant)["town"]
+    assert (town["consecrated"], town["tears"], town["bought"]) == (False, 0, {"toys": 1})
+    assert served.call(served.hq.state)["conflicts"] == []
+
+
+def test_a_second_phone_is_asked_once_and_not_at_every_press(served):
+    merchant = served.client("merchant", "elves")
+    presses = [("one", False), ("two", False), ("two", True), ("two", False), ("two", False)]
+    answers = [
+        enter(merchant, phone=name, again=again, **TOY).status_code for name, again in presses
+    ]
+    assert answers == [201, 409, 201, 201, 201]

@@ -50,6 +50,7 @@ ACTIONS = [
         rule=lambda s, visits, entry: dungeon.enter(s, visits.dungeon, entry.player, entry.at),
         fields=(PLAYER,),
         waive=lambda s, visits, entry: Visits(),
+        pays=True,
     ),
     _way_out(
         "pass",

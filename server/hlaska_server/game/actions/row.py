@@ -83,6 +83,7 @@ class Action:
     wording: Callable[[PublicEvent], str] | None = None
     tell: Callable[[PublicEvent, Setup, str], str] | None = None  # if the line is made otherwise
     part_of: int = 0  # the kind that opened the siege or dungeon run that this belongs to
+    pays: bool = False  # whether the player pays its goods; otherwise they are handed out
     ends: bool = False  # whether it ends that siege or run
     asks_for_name: bool = True  # whether an unnamed player becomes a task
     kind_for: Callable[[Entry], int] | None = None  # if an entry can make another kind of record

@@ -1,6 +1,7 @@
 """What can happen at a village. The rules are those of its box, in hlaska_core."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from hlaska_core import economy, records, schedule, sieges
 from hlaska_core.players import may_be_same
@@ -15,7 +16,11 @@ from hlaska_server.game.entry import Entry
 from hlaska_server.setup.model import Setup
 from hlaska_server.texts.problem import Problem
 
+if TYPE_CHECKING:
+    from hlaska_server.game.game import Game
+
 LATER = "later"  # in place of an outcome: the attackers get more time
+_GRACE_S = 3600
 
 
 def _battle(settings: Settings, village: Village, entry: Entry) -> Outcome:
@@ -46,6 +51,13 @@ def _siege(settings: Settings, village: Village, entry: Entry) -> Outcome:
 
 def _move(settings: Settings, village: Village, entry: Entry) -> Outcome:
     return sieges.move(village, entry.at, _in_range(entry.field("battle_at")))
+
+
+def _outside_the_days(game: "Game", site: str, record: Record) -> Refusal | None:
+    """A battle may follow a day's end closely (S4). Any other time outside play is a slip."""
+    settings, battle_at = game.settings(), battle_time_in(record)
+    within = schedule.day_at(settings, battle_at) or schedule.day_at(settings, battle_at - _GRACE_S)
+    return None if within else Refusal("battle_outside_days")
 
 
 def _judge_payout(settings: Settings, village: Village, record: Record) -> Refusal | None:
@@ -108,6 +120,7 @@ ACTIONS = [
         fields=(PLAYER,),
         seen_by="everyone",
         sameness=sameness.SAME_DECLARATION,
+        pays=True,
         facts=_battle_at,
     ),
     _in_siege(
@@ -127,6 +140,7 @@ ACTIONS = [
         rule=_move,
         fields=(Field("battle_at", "time"),),
         sameness=sameness.SAME_MOVE,
+        guard=_outside_the_days,
         facts=_battle_at,
     ),
     _in_siege(

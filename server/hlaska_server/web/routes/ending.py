@@ -44,6 +44,7 @@ def _reports(context: RequestContext, _: str) -> Json:
             }
             for id, standing in last_reports.reports(hq.game, state).items()
         ],
+        "inside": sum(len(dungeon["inside"]) for dungeon in state["dungeons"].values()),
         "sieges": sum(bool(village["siege"]) for village in state["villages"].values()),
         "conflicts": len(state["conflicts"]),
         "has_winner": bool(state["treasure"]["winners"]),

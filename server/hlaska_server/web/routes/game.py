@@ -6,7 +6,7 @@ from fastapi import APIRouter, Body, Query
 
 from hlaska_server.game.chronicle import tell
 from hlaska_server.game.state import Event, PublicEvent
-from hlaska_server.game.view import TOLD
+from hlaska_server.game.view import HEARD, TOLD
 from hlaska_server.state import PublicState, State
 from hlaska_server.texts.problem import Problem
 from hlaska_server.web import EVERY_ROLE, Context, Feature, RequestContext, Role, View, allow
@@ -60,9 +60,11 @@ async def enter(context: Context, entry: EntryRequest) -> Event:
 @router.post("/told", dependencies=[allow(*ALERTED)], status_code=204)
 async def defenders_told(context: Context, siege: Annotated[str, Body(embed=True)]) -> None:
     """Silences a siege's alert. A king may do that for his own nation's villages."""
-    for village in context.hq.state()["villages"].values():
+    for id, village in context.hq.state()["villages"].items():
         if village["siege"] and village["siege"]["id"] == siege:
             context.visitor.require_nation(village["nation"] or "")
             context.hq.mark(TOLD, siege, by=context.visitor.role)
+            if context.visitor.role is Role.KING:  # which silences his other phones
+                context.hq.mark(HEARD, id, village["siege"]["battle_at"], by=context.visitor.role)
             return
     raise Problem("map.no_such_siege", status=404)

@@ -8,6 +8,7 @@ from fastapi import APIRouter, Body, Path
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, Field
 
+from hlaska_server.game import past
 from hlaska_server.setup import days, editing, progress
 from hlaska_server.setup.channel_link import channel_link
 from hlaska_server.setup.editing import Part
@@ -21,11 +22,13 @@ from hlaska_server.web.routes.settings import editor_of
 router = APIRouter(dependencies=[allow()])
 feature = Feature(router, nav=[Nav("/setup", "setup.title", "quill", order=60)])
 
-DayIndex = Annotated[int, Path(ge=0, lt=MAX_DAYS)]
+DayIndex = Annotated[int, Path(ge=0)]
 
 
 class Shift(BaseModel):
-    start: datetime.time  # as the organiser saw it, so that a second tab does not shift twice
+    # As the organiser saw the day, so that a second tab does not shift it twice.
+    start: datetime.time
+    version: str | None = None
     minutes: int = Field(ge=-720, le=720)
     end_too: bool = False
 
@@ -46,7 +49,15 @@ async def days_page(context: Context) -> HTMLResponse:
     setup = context.hq.setup
     starts = [[clock_time(setup.iso(at)) for at in setup.period_starts(d)] for d in setup.days]
     next_date = setup.days[-1].date + datetime.timedelta(days=1)
-    return setup_page(context, "days", starts=starts, next_date=next_date, most=MAX_DAYS)
+    return setup_page(
+        context,
+        "days",
+        starts=starts,
+        next_date=next_date,
+        most=MAX_DAYS,
+        versions=[*map(days.version, setup.days), "new"],
+        played=[past.is_played(context.hq.game, day, context.hq.now()) for day in setup.days],
+    )
 
 
 @router.get("/setup/nations")
@@ -118,7 +129,8 @@ async def shift_day(context: Context, index: DayIndex, shift: Shift) -> None:
     setup = context.hq.setup
     if index >= len(setup.days) or setup.days[index].start != shift.start:
         raise Problem("setup.days.moved_already", status=409)
-    context.hq.change_setup(days.shift(setup, index, shift.minutes, shift.end_too))
+    days.require_unchanged(setup, index, shift.version)
+    context.hq.shift_day(index, shift.minutes, shift.end_too)
 
 
 @router.post("/api/setup/list/{part}")

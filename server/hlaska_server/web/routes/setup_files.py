@@ -86,9 +86,8 @@ async def map_page(context: Context) -> HTMLResponse:
 
 @router.post("/api/setup/map", dependencies=ORGANISER)
 async def upload_map(context: Context, form: Uploaded) -> None:
-    context.hq.change_setup(
-        await asyncio.to_thread(maps.add_picture, context.hq.folder, form["file"])
-    )
+    patch = await asyncio.to_thread(maps.add_picture, context.hq.folder, form["file"])
+    context.hq.change_setup(maps.replacing(context.hq.setup, patch))
 
 
 @router.put("/api/setup/map/points", dependencies=ORGANISER)

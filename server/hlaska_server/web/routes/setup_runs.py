@@ -47,6 +47,7 @@ async def rehearsal_page(context: Context) -> HTMLResponse:
         "rehearsal",
         can_be_virtual=virtual is not None,
         is_virtual=virtual is not None and virtual.running,
+        edits=context.hq.rehearsal_edits(),
         game_is_on=_game_is_on(context),
         now=clock_time(context.hq.setup.iso(context.hq.now())),
     )
@@ -89,11 +90,14 @@ async def skip_ahead(
 
 
 @router.delete("/api/setup/rehearsal")
-async def end_rehearsal(context: Context) -> None:
+async def end_rehearsal(
+    context: Context, keep: Annotated[dict[str, bool] | None, Body(embed=True)] = None
+) -> None:
+    """`keep` says false for each change of the set-up that is to be taken back."""
     if context.web.virtual_boxes:
         await context.web.virtual_boxes.stop()
     if context.hq.run.rehearsal:
-        context.hq.end_rehearsal()
+        context.hq.end_rehearsal([id for id, kept in (keep or {}).items() if not kept])
 
 
 @router.post("/api/setup/next-year")

@@ -1,6 +1,6 @@
 """The merchant's and the king's pages, HQ's page of the nations, and the towns' rules."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import JSONResponse, RedirectResponse
@@ -12,7 +12,7 @@ from hlaska_server.game.actions import FIELD_SITES
 from hlaska_server.game.entry import Refused
 from hlaska_server.state import State
 from hlaska_server.texts.problem import Problem
-from hlaska_server.towns import deals, market, requests, town_page, words
+from hlaska_server.towns import deals, kinds, market, requests, town_page, words
 from hlaska_server.towns.requests import TownRequest
 from hlaska_server.towns.state import PublicTown
 from hlaska_server.web import Context, Feature, Nav, RequestContext, Role, View, allow
@@ -183,6 +183,8 @@ async def enter(context: Context, town: str, entry: TownRequest) -> Response:
         return JSONResponse({"detail": detail} | refused.details, 409)
     named = context.visitor.sees(hq.setup.nation_id(record.player))
     answer = {"id": made.id, "text": words.tell(hq.setup, record, language, named)}
+    if record.kind == kinds.BUILD and kinds.building_of(record) == "shrine":
+        answer["besides"] = context.t("towns.outbox.kinds", n=hq.setup.towns.shrine_kinds)
     return JSONResponse(answer | deals.deal(hq.game, town, record)._asdict(), 201)
 
 
@@ -191,14 +193,31 @@ async def enter(context: Context, town: str, entry: TownRequest) -> Response:
     dependencies=[allow(*_TOWNSFOLK, Role.CP)],
     status_code=204,
 )
-async def undo(context: Context, town: str, id: str) -> None:
-    """Takes an entry back, or a record of the town's box. It stays in the history."""
+async def undo(
+    context: Context, town: str, id: str, dependants: Literal["keep", "ask", "undo"] = "keep"
+) -> None:
+    """Takes an entry back, or a record of the town's box. It stays in the history.
+
+    Later entries may rest on it. `ask` then refuses and names them, and `undo` takes them back too.
+    """
     context.visitor.require_nation(town)
     happening = context.hq.game.happening(id)
     if not happening or context.hq.setup.site_ids[happening.site] != town:
         raise Problem("towns.error.no_entry", status=404)
     _require_duty(context, town, happening.record.kind)
-    context.hq.undo(happening, context.visitor.role)
+    hq = context.hq
+    others = [] if dependants == "keep" else hq.game.story(happening.site).depending_on(happening)
+    for other in others:
+        _require_duty(context, town, other.record.kind)
+    if others and dependants == "ask":
+        lines = [
+            words.tell(hq.setup, other.record, context.language, named=False) for other in others
+        ]
+        question = Problem("towns.error.dependants", 409, entries="; ".join(lines))
+        question.details = {"dependants": [other.id for other in others]}
+        raise question
+    for each in (*reversed(others), happening):
+        hq.undo(each, context.visitor.role)
 
 
 @router.get("/api/school", dependencies=[allow(Role.MERCHANT)], include_in_schema=False)

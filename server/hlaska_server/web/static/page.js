@@ -1,6 +1,7 @@
 // The header's buttons, on every page.
 import { send } from "./api.js";
 import { attempt } from "./forms.js";
+import "./presses.js";
 
 document.querySelector("[data-language]").addEventListener("click", (event) => {
   const { language } = event.currentTarget.dataset;

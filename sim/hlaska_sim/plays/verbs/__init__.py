@@ -16,6 +16,7 @@ PLAYER = "PLAYER"  # or a nation, for a child with no card
 CARD = "CARD"  # a player's or a staff card
 NUMBER = "NUMBER"  # whole and not negative; passed as an int
 SECONDS = "SECONDS"  # whole, with a sign; passed as an int
+MINUTES = "MINUTES"  # likewise
 PART = "PART"  # a site's box, a relay, a gateway's radio, gateway, broker or server
 RADIO = "RADIO"  # a site's box, a relay or a gateway's radio
 WORD = "WORD"

@@ -15,7 +15,7 @@ export function stepper(label, holder, key, { min = 0, max = 999 } = {}) {
     input.value = clamped((holder[key] ?? 0) + by);
     announce(input);
   }
-  const side = (picture, word, by) => button("", icon(picture), () => step(by), { "aria-label": `${say(word)}: ${label}` });
+  const side = (picture, word, by) => button("", icon(picture), () => step(by), { "aria-label": `${say(word)}: ${label}`, "data-counts": true });
   return el("div.stepper", el("span", label), side("minus", "less", -1), input, side("plus", "plus", 1));
 }
 

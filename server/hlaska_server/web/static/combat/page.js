@@ -47,15 +47,6 @@ function showTab() {
   }
 }
 
-// The second touch of a double one must not press whatever has appeared under the thumb.
-let pressed;
-function steady(event) {
-  const label = event.target.closest("button")?.textContent;
-  if (event.detail > 1 && label !== pressed) event.stopPropagation();
-  else pressed = label;
-}
-
-part("dock").addEventListener("click", steady, true);
 addEventListener("hashchange", showTab);
 showTab();
 follow(draw);

@@ -9,7 +9,7 @@ const card = part("controls");
 const pvpButtons = document.querySelectorAll("[data-pvp]");
 let view;
 
-const set = (event, controls) => event.detail < 2 && attempt(event.currentTarget, () => send("/api/controls", controls));
+const set = (event, controls) => attempt(event.currentTarget, () => send("/api/controls", controls));
 
 export function drawControls(next) {
   view = next;
@@ -27,7 +27,7 @@ export function drawControls(next) {
 if (card) {
   part("pause").addEventListener("click", (event) => {
     const paused = !view.paused;
-    if (event.detail < 2 && (!paused || confirm(t("todo.controls.sure_pause")))) set(event, { paused });
+    if (!paused || confirm(t("todo.controls.sure_pause"))) set(event, { paused });
   });
   for (const button of pvpButtons) button.addEventListener("click", (event) => set(event, { pvp: button.dataset.pvp }));
   part("stopped").lastChild.addEventListener("click", (event) => set(event, { sieges_until: "never" }));

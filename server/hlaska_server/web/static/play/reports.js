@@ -10,7 +10,7 @@ const TONES = { reported: "good", awaited: "warn", waived: "" };
 function row({ site, name, through, standing }) {
   const value = standing === "awaited";
   const onclick = (event) =>
-    event.detail < 2 && attempt(event.currentTarget, () => send("/api/ticks", { topic: "waived", subject: site, value }));
+    attempt(event.currentTarget, () => send("/api/ticks", { topic: "waived", subject: site, value }));
   const label = t(value ? "ending.reports.waive" : "ending.reports.wait");
   const button = el("button.small", { type: "button", id: `waive-${site}`, "aria-label": `${label}: ${name}`, onclick }, label);
   const badge = el(`span.badge.${TONES[standing]}`, t(`ending.reports.${standing}`));
@@ -20,13 +20,14 @@ function row({ site, name, through, standing }) {
 const notice = (tone, text, href, link) =>
   el(`p.notice.${tone}`, icon(tone === "good" ? "tick" : "hourglass"), text, " ", href && el("a", { href }, link));
 
-watch("reports", ({ runs_until, boxes, sieges, conflicts, has_winner }) => {
+watch("reports", ({ runs_until, boxes, inside, sieges, conflicts, has_winner }) => {
   const n = boxes.filter((box) => box.standing === "awaited").length;
   const todo = ["/todo", t("ending.reports.to_todo")];
   fill(
     document.getElementById("standing"),
     runs_until && notice("", t("ending.reports.running", { time: runs_until })),
     n ? notice("warn", t("ending.reports.provisional", { n })) : notice("good", t("ending.reports.complete")),
+    inside > 0 && notice("bad", t("ending.reports.inside", { n: inside }), ...todo),
     sieges > 0 && notice("warn", t("ending.reports.sieges", { n: sieges }), ...todo),
     conflicts > 0 && notice("warn", t("ending.reports.conflicts", { n: conflicts }), ...todo),
     !has_winner && notice("warn", t("ending.reports.treasure"), "/towns", t("ending.reports.to_towns")),

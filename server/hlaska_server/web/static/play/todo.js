@@ -24,8 +24,6 @@ const title = document.title;
 let view;
 
 function act(event, taskId, index) {
-  // The list closes up after a click, so the second half of a double click would hit the next task.
-  if (event.detail > 1) return;
   const remedy = view.tasks.find((task) => task.id === taskId).remedies[index];
   if (remedy.entry) return openEntry(remedy.entry);
   if (remedy.correction) return openCorrection(remedy.correction, remedy.line);

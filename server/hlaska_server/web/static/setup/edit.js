@@ -4,9 +4,16 @@ import { toast } from "../dom.js";
 import { attempt, onSubmit, values } from "../forms.js";
 import { t } from "../text.js";
 
-/** Reloads, then says so and puts the focus back. */
-export function saved(message = t("common.saved"), focus = document.activeElement.id) {
-  sessionStorage.setItem("setup-saved", JSON.stringify({ message, focus }));
+function typedInputs() {
+  const inputs = document.querySelectorAll("form[data-url] input[name]:not([type=hidden], [type=checkbox], [type=radio])");
+  return [...inputs].map((input) => [`${input.form.dataset.url} ${input.name}`, input]);
+}
+
+/** Reloads, then says so and puts back the focus, and what was typed into other forms than `done`. */
+export function saved(message = t("common.saved"), focus = document.activeElement.id, done = null) {
+  const typed = typedInputs().filter(([, input]) => input.form !== done && input.value !== input.defaultValue);
+  const drafts = Object.fromEntries(typed.map(([name, input]) => [name, input.value]));
+  sessionStorage.setItem("setup-saved", JSON.stringify({ message, focus, drafts }));
   location.reload();
 }
 
@@ -38,10 +45,12 @@ for (const form of document.querySelectorAll("form[data-url]")) {
   const { url, method, answer } = form.dataset;
   onSubmit(form, async (fields) => {
     const reply = await send(url, body(fields), { method });
-    if (!answer) return saved();
+    if (!answer) return saved(undefined, undefined, form);
     Object.assign(document.getElementById(answer), { textContent: reply.message, hidden: false });
   });
 }
+
+for (const [name, input] of typedInputs()) input.value = last?.drafts?.[name] ?? input.value;
 
 for (const button of document.querySelectorAll("[data-post]")) {
   const { post, method, ask } = button.dataset;

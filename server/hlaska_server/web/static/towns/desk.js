@@ -40,8 +40,12 @@ function drawLog(id, view) {
 }
 
 function offerEarlier(outbox) {
+  const slot = `from paper ${part("desk").dataset.run} ${part("desk").dataset.town}`;
+  use(JSON.parse(sessionStorage.getItem(slot)));
   function use(earlier) {
     outbox.earlier = earlier;
+    sessionStorage.setItem(slot, JSON.stringify(earlier));
+    outbox.dispatchEvent(new Event("change"));
     const back = el("button", { onclick: () => use(null) }, t("towns.log.now"));
     fill(part("earlier"), earlier && el("div.notice.warn.row.spread", el("span", t("towns.log.using"), " ", el("b", t("towns.day_time", earlier))), back));
   }

@@ -1,5 +1,4 @@
 // The king's page: sieges first, then his purse, the shrine and the dragons.
-import { send } from "../api.js";
 import { el, fill, icon, nationTag } from "../dom.js";
 import { canSound, play } from "../sound.js";
 import { t } from "../text.js";
@@ -29,15 +28,15 @@ function sound(wanted) {
 
 // A battle that is moved is news again, so its time is part of the name.
 const heardSlot = (siege) => `heard ${part("desk").dataset.run} ${siege.village} ${siege.battle_at}`;
+const isHeard = (siege) => siege.heard || localStorage.getItem(heardSlot(siege));
 
 function siegeAlert(desk, siege) {
   const { now, nations } = desk.view;
-  const heard = localStorage.getItem(heardSlot(siege));
+  const heard = isHeard(siege);
+  const unsent = desk.outbox.cutOff && desk.outbox.waiting.some((entry) => entry.body.siege === siege.id);
   const hear = () => {
     localStorage.setItem(heardSlot(siege), "yes");
-    draw(desk);
-    // If this is lost, HQ goes on being prompted to radio the king, which does no harm.
-    send("/api/told", { siege: siege.id }).catch(() => {});
+    desk.outbox.tell("/api/told", { siege: siege.id }, `${siege.name}: ${t("king.siege.heard")}`);
   };
   return el(
     `div.siege.${heard ? "" : "loud"}`,
@@ -46,6 +45,7 @@ function siegeAlert(desk, siege) {
     el("p.figure", t("king.siege.battle", { time: when(siege.battle_at, now) })),
     el("p", t("king.siege.by"), " ", nationTag(nations[siege.attackers]), siege.overdue && ` · ${t("king.siege.due")}`),
     !heard && el("button.big", { onclick: hear }, t("king.siege.heard")),
+    unsent && el("p.notice.warn", t("king.siege.unsent")),
   );
 }
 
@@ -54,7 +54,7 @@ function alerts(desk) {
   const against = sieges.filter((siege) => siege.attackers !== desk.id);
   const ours = sieges.filter((siege) => siege.attackers === desk.id);
   const silent = villages.filter((village) => village.silent).map(({ name }) => name);
-  sound(against.some((siege) => !localStorage.getItem(heardSlot(siege))));
+  sound(against.some((siege) => !isHeard(siege)));
   return [
     against.map((siege) => siegeAlert(desk, siege)),
     ours.map((siege) => el("p.notice", icon("flag"), t("king.siege.ours", { village: siege.name, time: when(siege.battle_at, now) }))),

@@ -17,7 +17,7 @@ export function trade(desk, action, ware) {
 export function pricesCard(desk) {
   const { prices, town } = desk.view;
   const price = (action, label, ware, n) =>
-    el("td.number", n === null ? "–" : el("button", { "aria-label": `${t(label, { ware: t(`towns.stuff.${ware}`) })}, ${money(n)}`, onclick: () => trade(desk, action, ware) }, money(n)));
+    el("td.number", n === null ? "–" : el("button", { "data-counts": true, "aria-label": `${t(label, { ware: t(`towns.stuff.${ware}`) })}, ${money(n)}`, onclick: () => trade(desk, action, ware) }, money(n)));
   const row = ([ware, { pays, charges }]) =>
     el(
       "tr",

@@ -10,19 +10,21 @@ import { goods, goodsText, heading, stuffIcon } from "./words.js";
 function dueCard(desk) {
   function row({ line, payee, who, period, goods: basket, handed }) {
     const fields = { action: "hand-out", line, payee, period };
-    const waits = !handed && desk.pending(fields) > 0;
+    const [paper, then] = [desk.outbox.earlier, t("merchant.due.then")];
+    const done = handed && !paper;
+    const waits = !done && desk.pending(fields) > 0;
     // From paper, HQ works out what was due then; now, what the merchant saw is what counts.
     const tick = () =>
       desk.enter(
-        desk.outbox.earlier ? { ...fields, period: null } : { ...fields, goods: basket },
-        t("towns.entry.hand-out", { who, goods: goodsText(basket) }),
-        { give: basket },
+        paper ? { ...fields, period: null } : { ...fields, goods: basket },
+        t("towns.entry.hand-out", { who, goods: paper ? then : goodsText(basket) }),
+        paper ? {} : { give: basket },
       );
     return el(
-      `li.${handed ? "handed" : ""}`,
+      `li.${done ? "handed" : ""}`,
       { "data-line": JSON.stringify(fields) },
-      el("span", el("b", who), goods(basket)),
-      handed
+      el("span", el("b", who), paper ? el("small", then) : goods(basket)),
+      done
         ? el("span.done", { role: "img", "aria-label": t("merchant.due.tick", { who }) }, icon("tick"))
         : el("button.big", { "aria-label": t("merchant.due.label", { who }), disabled: waits, onclick: tick }, t(waits ? "merchant.due.waits" : "merchant.due.button")),
     );
@@ -38,7 +40,7 @@ function buyCard(desk) {
     const name = t(`towns.stuff.${ware}`);
     return el(
       "div",
-      el("button", { id: `buy-${ware}`, "aria-label": t("merchant.buy.label", { ware: name }), onclick: () => trade(desk, "sell", ware) }, el("span.figure", stuffIcon(ware), "+1"), name, el("small", t("towns.gr", { n: prices[ware].pays }))),
+      el("button", { id: `buy-${ware}`, "data-counts": true, "aria-label": t("merchant.buy.label", { ware: name }), onclick: () => trade(desk, "sell", ware) }, el("span.figure", stuffIcon(ware), "+1"), name, el("small", t("towns.gr", { n: prices[ware].pays }))),
       el("progress", { max: figures.sets_per_slot, value: figures.sets_per_slot - missing, "aria-label": name }),
       el("small", t("merchant.buy.bought", { n })),
     );

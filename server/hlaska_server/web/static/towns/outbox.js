@@ -4,8 +4,6 @@
 import { CutOff, Refused, newKey, send } from "../api.js";
 
 const RETRY_MS = 3000;
-// Pressing these twice means two of them. For any other, a second press is a slip.
-const COUNTED = ["sell", "box-sale", "tears", "blood", "award"];
 
 export const undoPath = (town, id) => `/api/towns/${town}/entries/${encodeURIComponent(id)}/undo`;
 
@@ -54,7 +52,6 @@ export class Outbox extends EventTarget {
 
   /** `what` names the entry for a person; `deal` is what the page expects to change hands. */
   enter(town, fields, what, deal = {}) {
-    if (!COUNTED.includes(fields.action) && this.pending(town, fields).length) return;
     const pressed = Math.floor(this.#clock + Date.now() / 1000);
     const body = { ...fields, ...(this.earlier ?? { pressed }), phone: phoneId() };
     const entry = { key: newKey(), town, body, what, deal };
@@ -63,9 +60,19 @@ export class Outbox extends EventTarget {
     this.#flush();
   }
 
+  /** A word to HQ that is no entry of a town, and cannot be undone. */
+  tell(url, body, what) {
+    this.#store([...this.entries, { key: newKey(), url, body, what }]);
+    this.#flush();
+  }
+
   /** Tries a refused entry again, with an override or as "another one". */
   insist(key, fields) {
+    // Presses that were held back by the same look-alike are answered with it.
+    const held = fields.again ? this.entries.filter((entry) => entry.refused?.twin && entry.key !== key) : [];
+    for (const entry of held) this.#change(entry.key, (same) => ({ ...same, refused: null }));
     this.#change(key, (entry) => ({ ...entry, refused: null, body: { ...entry.body, ...fields } }));
+    for (const entry of this.waiting) if (entry.key === key || held.some((one) => one.key === entry.key)) this.#announce("entered", entry);
     this.#flush();
   }
 
@@ -110,7 +117,7 @@ export class Outbox extends EventTarget {
 
   async #send(entry) {
     try {
-      const answer = await send(`/api/towns/${entry.town}/entries`, entry.body, { key: entry.key });
+      const answer = await send(entry.url ?? `/api/towns/${entry.town}/entries`, entry.body, { key: entry.key });
       if (this.#isWithdrawn(entry)) await send(undoPath(entry.town, answer.id));
       this.cutOff = false;
       this.drop(entry.key);

@@ -1,5 +1,5 @@
 // The strip at the foot of a town's page: what to hand over, what is unsent, what was refused.
-// It floats, so that the buttons stay where the thumb is.
+// It always takes the same room, so that it never rises over the button that a thumb is pressing.
 import { send } from "../api.js";
 import { el, fill, icon, toast } from "../dom.js";
 import { attempt, onSubmit } from "../forms.js";
@@ -7,15 +7,23 @@ import { t } from "../text.js";
 import { undoPath } from "./outbox.js";
 import { goods, present } from "./words.js";
 
-// Presses this close together serve one customer, and their money adds up.
-const CUSTOMER_MS = 15000;
-const ADDS_UP = ["sell", "box-sale"];
+// Presses of one group serve one customer, and add up until "Done".
+const GROUPS = { sell: "trade", "box-sale": "trade", award: "award", feed: "feed" };
 
 export function undo(button, town, id, what) {
-  return attempt(button, async () => {
-    await send(undoPath(town, id));
+  let done = false;
+  const action = async () => {
+    try {
+      await send(`${undoPath(town, id)}?dependants=ask`);
+    } catch (error) {
+      if (!error.body?.dependants) throw error;
+      if (!confirm(error.message)) return;
+      await send(`${undoPath(town, id)}?dependants=undo`);
+    }
+    done = true;
     toast(t("towns.outbox.undone", { what }));
-  });
+  };
+  return attempt(button, action).then(() => done);
 }
 
 function total(entries, side) {
@@ -28,11 +36,11 @@ function total(entries, side) {
 
 export function showTray(outbox) {
   const [waiting, refusals, receipt] = [el("div"), el("div"), el("div", { id: "receipt", role: "status" })];
-  const tray = el("div.tray.no-print", refusals, waiting, receipt);
+  const tray = el("div.tray.no-print", refusals, el("div.strip", waiting, receipt));
+  const queue = el("dialog.queue", { onclose: () => queue.remove() });
   document.body.append(tray);
   new ResizeObserver(() => (document.body.style.paddingBottom = `${tray.offsetHeight}px`)).observe(tray);
   let served = [];
-  let pressedAt = 0;
 
   async function undoLast({ currentTarget }) {
     const last = served.at(-1);
@@ -52,14 +60,19 @@ export function showTray(outbox) {
 
   function drawReceipt() {
     const last = served.at(-1);
-    if (!last) return null;
+    if (!last) return el("p.hint", t("towns.outbox.idle"));
+    const more = served.length > 1 && t("towns.outbox.items", { n: served.length });
+    const besides = last.answer?.besides;
     const sides = ["take", "give"].map((side) => [side, total(served, side)]);
     return el(
       `div.notice.${last.answer ? "good" : "warn"}`,
-      el("p", icon(last.answer ? "tick" : "hourglass"), " ", last.answer?.text ?? last.what),
-      sides.map(([side, sum]) => present(sum).length > 0 && el("p.deal", el("b", t(`towns.outbox.${side}`)), goods(sum))),
       el(
-        "div.row.spread",
+        "div.words",
+        el("p.last", icon(last.answer ? "tick" : "hourglass"), " ", more && el("b", more, " "), last.answer?.text ?? last.what),
+        sides.map(([side, sum]) => present(sum).length > 0 && el("p.deal", el("b", t(`towns.outbox.${side}`)), goods(sum), side === "take" && besides)),
+      ),
+      el(
+        "div.buttons",
         el("button.quiet", { onclick: undoLast }, icon("undo"), t("common.undo")),
         el("button", { onclick: finish }, t("towns.outbox.done")),
       ),
@@ -89,9 +102,24 @@ export function showTray(outbox) {
     );
   }
 
+  function drawQueue() {
+    const kept = outbox.waiting.filter((entry) => !entry.withdrawn);
+    const row = ({ key, what, town }) => {
+      const onclick = () => (outbox.withdraw(key), forget({ key }));
+      return el("li", el("span", what), town && el("button.quiet", { id: `withdraw-${key}`, onclick }, icon("undo"), t("common.undo")));
+    };
+    return [
+      el("p", kept.length ? t("towns.outbox.waiting", { n: kept.length }) : t("towns.outbox.none_waits")),
+      el("ul.plain.lines", kept.map(row)),
+      el("button", { onclick: () => queue.close() }, t("common.close")),
+    ];
+  }
+
   function draw() {
-    const n = outbox.waiting.length;
-    fill(waiting, outbox.cutOff && n > 0 && el("p.notice.warn.unsent", { role: "alert" }, t("towns.outbox.waiting", { n })));
+    const n = outbox.waiting.filter((entry) => !entry.withdrawn).length;
+    const unsent = el("button.unsent", { onclick: () => document.body.appendChild(queue).showModal() }, icon("warning"), t("towns.outbox.unsent", { n }));
+    fill(waiting, outbox.cutOff && outbox.waiting.length > 0 && el("div", { role: "alert" }, unsent));
+    fill(queue, drawQueue());
     fill(refusals, outbox.entries.filter((entry) => entry.refused).slice(0, 1).map(drawRefusal));
     fill(receipt, drawReceipt());
   }
@@ -99,14 +127,13 @@ export function showTray(outbox) {
   outbox.addEventListener("change", draw);
   outbox.addEventListener("refused", ({ detail }) => forget(detail));
   outbox.addEventListener("entered", ({ detail }) => {
-    const goesOn = ADDS_UP.includes(detail.body.action) && served.at(-1)?.body.action === detail.body.action;
-    served = [...(goesOn && Date.now() - pressedAt < CUSTOMER_MS ? served : []), detail];
-    pressedAt = Date.now();
+    if (!detail.town) return;
+    const group = GROUPS[detail.body.action];
+    served = [...(group && GROUPS[served.at(-1)?.body.action] === group ? served : []), detail];
     draw();
   });
   outbox.addEventListener("answered", ({ detail }) => {
     served = served.map((entry) => (entry.key === detail.key ? detail : entry));
-    if (!served.length && (detail.body.override || detail.body.again)) served = [detail];
     draw();
   });
   draw();

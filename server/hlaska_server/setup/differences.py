@@ -1,0 +1,65 @@
+"""How the set-up differs from an earlier one, and the patch that takes each difference back."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from hlaska_server.setup.patches import Document
+from hlaska_server.texts import Text, catalogue
+
+_LISTS = ("nations", "sites", "players")
+_FORMS = ("rules", "radio", "towns", "combat")
+# These say how things are, and not how the game is played.
+_FACTS = ("last_site", "last_player", "confirmed", "backup_folder")
+
+
+class Difference(NamedTuple):
+    id: str
+    text: Text
+    undo: Document
+
+
+def _back(old: Document, new: Document) -> Document:
+    """None takes away what the older one lacked."""
+    return {name: old.get(name) for name in old | new if old.get(name) != new.get(name)}
+
+
+def _in_list(part: str, before: Document, now: Document) -> Iterator[Difference]:
+    old_items, new_items = before.get(part, {}), now.get(part, {})
+    for id in _back(old_items, new_items):
+        old, new = old_items.get(id), new_items.get(id)
+        undo: Any = _back(old, new) if old and new else old
+        # A card that has been written stays written, and a town comes and goes with its nation.
+        if (old and new and set(undo) == {"cards"}) or (not old and new.get("cards")):
+            continue
+        if not (old and new) and (old or new).get("kind") == "town":
+            continue
+        how = "added" if not old else "removed" if not new else "changed"
+        how = "blocked" if how == "changed" and "generation" in undo else how
+        text = Text(f"setup.difference.{how}", name=(new or old)["name"])
+        yield Difference(f"{part}/{id}", text, {part: {id: undo}})
+
+
+def _label(part: str, name: str) -> Text | str:
+    keys = (f"settings.{part}.field.{name}", f"setup.tab.{name}")
+    return next((Text(key) for key in keys if key in catalogue()), name)
+
+
+def differences(before: Document, now: Document) -> Iterator[Difference]:
+    for part, old in _back(before, now).items():
+        if part in _LISTS:
+            yield from _in_list(part, before, now)
+        elif part in _FORMS:
+            for name, value in _back(old or {}, now.get(part, {})).items():
+                text = Text("setup.difference.changed", name=_label(part, name))
+                yield Difference(f"{part}/{name}", text, {part: {name: value}})
+        elif part not in _FACTS:
+            undo = _back(old, now.get(part, {})) if isinstance(old, dict) else old
+            text = Text("setup.difference.changed", name=_label("game", part))
+            yield Difference(part, text, {part: undo})
+
+
+def undoing(chosen: list[Difference]) -> Document:
+    patch: Document = {}
+    for part, undo in (item for difference in chosen for item in difference.undo.items()):
+        patch[part] = patch.get(part, {}) | undo if isinstance(undo, dict) else undo
+    return patch

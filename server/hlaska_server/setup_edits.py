@@ -1,0 +1,78 @@
+"""Edits of the set-up. They are shared by all runs, and never change what has been played."""
+
+from collections.abc import Collection
+
+from hlaska_server.game import past
+from hlaska_server.game.game import Game
+from hlaska_server.game.rows import SETUP
+from hlaska_server.setup import days, maps, patches
+from hlaska_server.setup.differences import Difference, differences, undoing
+from hlaska_server.storage import runs
+from hlaska_server.storage.store import GameStore
+from hlaska_server.texts.problem import Problem
+
+
+class SetupEdits:
+    """A part of `Hq`."""
+
+    store: GameStore
+
+    def _real_run(self) -> runs.Run:
+        return next(run for run in self.store.runs().values() if not run.rehearsal)
+
+    def _real_game(self) -> tuple[Game, int]:
+        """As it was left for the rehearsal, and the time by its clock."""
+        game, real = Game(), self._real_run()
+        for row in self.store.log.rows(real.id):
+            game.take(row)
+        return game, self.store.clock.wall_ms() // 1000 + real.clock_offset_s
+
+    def shift_day(self, index: int, minutes: int, end_too: bool = False) -> None:
+        """Once the day has been played, only what lies ahead moves."""
+        game, now = self.store.game, self.store.clock.now()
+        since = now if past.is_played(game, game.setup.days[index], now) else 0
+        self.change_setup(days.shift(game.setup, index, minutes, end_too, since))
+
+    def _append(self, patch: patches.Document, *played: tuple[Game, int]) -> None:
+        """Call while writing. `played` has each run whose history must stand, and its time."""
+        game = self.store.game
+        patch = patches.completed(game.document, patch)
+        for run, now in played:
+            patch = past.with_begun_periods(run, patch, now)
+        document = patches.applied(game.document, patch)
+        new = patches.validated(document)
+        if "map" in patch and new.map:
+            maps.check_bounds(new.map)
+        for run, now in played:
+            past.check(run, new, now)
+        for id, player in game.setup.players.items():
+            if id not in new.players and player.cards:
+                raise Problem("setup.objection.player_has_card", name=player.name)
+        if document != game.document:
+            self.store.append(SETUP, patch, shared=True)
+
+    def change_setup(self, patch: patches.Document) -> None:
+        """All of the patch or none of it. patches.py says what a patch is."""
+        store = self.store
+        with store.writing():
+            played = [(store.game, store.clock.now())]
+            if store.run.rehearsal and past.may_rewrite(store.game, patch):
+                played.append(self._real_game())
+            self._append(patch, *played)
+
+    def rehearsal_edits(self) -> list[Difference]:
+        """How the set-up has changed since the rehearsal began."""
+        store = self.store
+        rows = store.log.shared(runs.KIND)
+        began = next(row.id for row in rows if row.data()["id"] == store.run.id)
+        before: patches.Document = {}
+        for row in store.log.shared(SETUP):
+            before = patches.applied(before, row.data()) if row.id < began else before
+        return list(differences(before, store.game.document)) if store.run.rehearsal else []
+
+    def end_rehearsal(self, drop: Collection[str] = ()) -> None:
+        """`drop` has the ids of those `rehearsal_edits` that are to be taken back."""
+        with self.store.writing():
+            if chosen := [each for each in self.rehearsal_edits() if each.id in drop]:
+                self._append(undoing(chosen), self._real_game())
+            self.store.set_run(self._real_run())
