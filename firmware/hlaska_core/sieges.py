@@ -25,10 +25,11 @@ def battle_time(settings: Settings, village: Village, now: int) -> int:
     return battle_at if battle_at == village.battle_at else schedule.whole_minute_from(battle_at)
 
 
-def seconds_left(settings: Settings, village: Village, now: int) -> int:
-    """What a countdown shows. In a pause it stands still."""
-    paused = schedule.pause_end(settings, now)
-    return (_after_pauses if paused else battle_time)(settings, village, now) - now
+def frozen_s(settings: Settings, village: Village, now: int) -> "int | None":
+    """In a pause, the seconds at which the countdown stands; otherwise None."""
+    return (
+        _after_pauses(settings, village, now) - now if schedule.pause_end(settings, now) else None
+    )
 
 
 def is_due(settings: Settings, village: Village, now: int) -> bool:

@@ -1,15 +1,23 @@
 """Edits of the set-up. They are shared by all runs, and never change what has been played."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from hlaska_server.game import past
 from hlaska_server.game.game import Game
 from hlaska_server.game.rows import SETUP
 from hlaska_server.setup import days, maps, patches
 from hlaska_server.setup.differences import Difference, differences, undoing
+from hlaska_server.setup.model import Setup
 from hlaska_server.storage import runs
 from hlaska_server.storage.store import GameStore
+from hlaska_server.texts import Text
 from hlaska_server.texts.problem import Problem
+
+Ask = Callable[[Text], None]  # shows the consequences of an edit, and raises to stop it
+
+
+class Outdated(Problem):
+    """The set-up has changed since the patch was made for it."""
 
 
 class SetupEdits:
@@ -27,13 +35,17 @@ class SetupEdits:
             game.take(row)
         return game, self.store.clock.wall_ms() // 1000 + real.clock_offset_s
 
-    def shift_day(self, index: int, minutes: int, end_too: bool = False) -> None:
+    def shift_day(
+        self, index: int, minutes: int, end_too: bool = False, ask: Ask | None = None
+    ) -> None:
         """Once the day has been played, only what lies ahead moves."""
         game, now = self.store.game, self.store.clock.now()
         since = now if past.is_played(game, game.setup.days[index], now) else 0
-        self.change_setup(days.shift(game.setup, index, minutes, end_too, since))
+        self.change_setup(days.shift(game.setup, index, minutes, end_too, since), ask)
 
-    def _append(self, patch: patches.Document, *played: tuple[Game, int]) -> None:
+    def _append(
+        self, patch: patches.Document, *played: tuple[Game, int], ask: Ask | None = None
+    ) -> None:
         """Call while writing. `played` has each run whose history must stand, and its time."""
         game = self.store.game
         patch = patches.completed(game.document, patch)
@@ -48,17 +60,23 @@ class SetupEdits:
         for id, player in game.setup.players.items():
             if id not in new.players and player.cards:
                 raise Problem("setup.objection.player_has_card", name=player.name)
+        if ask and (consequences := past.consequences(game, new, self.store.clock.now())):
+            ask(consequences)
         if document != game.document:
             self.store.append(SETUP, patch, shared=True)
 
-    def change_setup(self, patch: patches.Document) -> None:
+    def change_setup(
+        self, patch: patches.Document, ask: Ask | None = None, made_for: Setup | None = None
+    ) -> None:
         """All of the patch or none of it. patches.py says what a patch is."""
         store = self.store
         with store.writing():
+            if made_for and made_for is not store.game.setup:
+                raise Outdated("setup.gone", 409)
             played = [(store.game, store.clock.now())]
             if store.run.rehearsal and past.may_rewrite(store.game, patch):
                 played.append(self._real_game())
-            self._append(patch, *played)
+            self._append(patch, *played, ask=ask)
 
     def rehearsal_edits(self) -> list[Difference]:
         """How the set-up has changed since the rehearsal began."""

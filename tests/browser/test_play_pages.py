@@ -143,6 +143,7 @@ def test_the_form_asks_about_a_look_alike_and_the_history_changes_the_answer(ser
 def test_saving_one_day_keeps_what_was_typed_for_the_other(served, page):
     page.goto(f"{served.url}/setup/days")
     first, second = page.locator("[name=end]").all()[:2]
+    page.on("dialog", lambda question: question.accept())
     first.fill("19:00")
     second.fill("16:00")
     page.locator("#save-day-0").click()
@@ -155,3 +156,40 @@ def test_the_last_reports_name_children_who_are_still_inside(served, page):
     served.enter("enter cave elves-1")
     page.goto(f"{served.url}/ending")
     expect(page.locator("#standing")).to_contain_text("still marked as inside a dungeon: 1")
+
+
+def test_a_cps_entries_wait_for_the_link_and_can_be_taken_back(served, page):
+    served.join(page, "cp")
+    page.goto(f"{served.url}/history?site=troskov")
+
+    def lose_the_answer(route):
+        route.fetch()
+        route.abort()
+
+    page.route("**/api/forms/entry", lose_the_answer)
+    for building in ("farm", "farm", "sawmill"):
+        page.get_by_role("button", name="Enter what happened").click()
+        form = page.locator("#entry")
+        form.get_by_label("What").first.select_option("build")
+        form.get_by_role("combobox", name="Who").select_option("elves-1")
+        form.get_by_role("combobox", name="Building").select_option(building)
+        form.get_by_role("button", name="Enter", exact=True).click()
+        expect(form).to_be_hidden()
+    page.get_by_role("button", name="Unsent: 3").click()
+    page.locator(".queue li", has_text="sawmill").get_by_role("button").click()
+    served.set_time("14:00")
+    page.unroute_all(behavior="wait")
+    expect(page.locator(".unsent")).to_have_count(0)
+    built = [(each["kind"], each["built_at"][11:15]) for each in village(served)["buildings"]]
+    assert built == [("farm", "13:1")] * 2
+
+
+def test_ten_tabs_in_one_browser_all_follow_the_game_and_can_send(served, page):
+    tabs = [page, *(page.context.new_page() for _ in range(9))]
+    for tab in tabs:
+        tab.goto(f"{served.url}/todo")
+    served.enter("siege troskov dwarves-1")
+    for tab in tabs:
+        expect(tab.locator("[data-kind=alert]")).to_have_count(1)
+    tabs[7].get_by_role("button", name="Defenders told").click()
+    expect(tabs[4].locator("[data-kind=alert]")).to_have_count(0)

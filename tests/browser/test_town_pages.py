@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from hlaska_server.towns import market
+from hlaska_server.towns.lookup import charter_of
 from hlaska_server.towns.requests import TownRequest, entry_of
 from support.web_game import served_example
 
@@ -166,6 +168,8 @@ def test_an_organiser_edits_the_tables_overrides_a_rule_and_names_the_winner(pag
     page.locator("#setting-price_tables").get_by_role("button", name="Add").click()
     page.get_by_label("From time").fill("09:30")
     page.get_by_role("group", name="Toys").get_by_label("Town pays").fill("11")
+    page.get_by_role("group", name="Jewellery").get_by_role("spinbutton").last.fill("7")
+    page.get_by_role("group", name="Wood").first.get_by_role("spinbutton").first.fill("3")
     page.locator("#setting-taxes").get_by_role("checkbox").check()
     page.locator("#setting-hobbit_sites").get_by_role("button", name="Add").click()
     page.get_by_label("Name").last.fill("Old mill")
@@ -176,6 +180,12 @@ def test_an_organiser_edits_the_tables_overrides_a_rule_and_names_the_winner(pag
 
     page.goto(served.url + "/towns/elves/merchant")
     expect(page.locator("#buy-toys")).to_contain_text("11 gr")
+    prices = served.call(
+        lambda: market.prices(charter_of(served.hq.game, "elves"), served.hq.now())
+    )
+    usual = served.hq.setup.towns
+    assert (prices["jewellery"].pays, prices["jewellery"].charges) == (usual.own_good_price.pays, 7)
+    assert (prices["wood"].pays, prices["wood"].charges) == (3, usual.resource_price.charges)
     page.locator("[data-building=great-forge]").click()
     press(page, "The king agrees: build")
     page.get_by_label("Reason for an exception").fill("Won in a quest")
@@ -193,6 +203,9 @@ def test_an_organiser_edits_the_tables_overrides_a_rule_and_names_the_winner(pag
         page.locator(f"#treasure [name={nation}]").fill(str(amount))
     page.locator("#treasure button").click()
     expect(page.locator("#winner")).to_have_text("Winner:Dwarves")
+    page.locator("#treasure [name=dwarves]").fill("")
+    page.locator("#treasure button").click()
+    expect(page.locator("#toasts")).to_contain_text("the treasure stays at 90")
     assert fits_the_phone(page)
 
     page.goto(served.url + "/map")

@@ -238,7 +238,7 @@ def test_a_card_that_is_read_twice_leaves_its_offer_standing():
 
 
 def test_p1_in_a_pause_the_box_says_so_and_its_countdown_stands_still():
-    lone = owned(pauses=(at("13:20"), FOREVER))
+    lone = owned(pauses=(at("11:40"), FOREVER))
     lone.do(STAFF, DWARF, "ok")
     shown = []
     for seconds in (900, 25, 50):

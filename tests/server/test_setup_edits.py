@@ -2,18 +2,21 @@ import base64
 import io
 import json
 import re
+from contextlib import closing
 
 import pytest
 from meshtastic.protobuf.apponly_pb2 import ChannelSet
 from meshtastic.protobuf.config_pb2 import Config
 from PIL import Image
+from typer.testing import CliRunner
 
+from hlaska.main import build_app
 from hlaska_core.envelope import Status
 from hlaska_core.lora import PRESETS, REGIONS, Modem
 from hlaska_server.hq import Hq
-from hlaska_server.setup import forms
+from hlaska_server.setup import forms, merging
 from hlaska_server.setup.channel_link import channel_link
-from hlaska_server.storage import old_keys
+from hlaska_server.storage import folder, old_keys
 from hlaska_server.texts import LANGUAGES, catalogue
 from support.brought_files import quartered
 from support.web_game import served_example
@@ -310,3 +313,44 @@ def test_a_latecomer_with_another_nations_nickname_is_a_new_player(served):
     preview = served.do("POST", "/api/setup/import/players?save=true", files=file)
     assert preview["counts"]["added"] == 1 and "added as new players" in " ".join(preview["notes"])
     assert served.hq.setup.players["elves-1"] == first
+
+
+def test_a_page_sees_the_consequences_of_a_new_timetable_and_of_a_void_first(served):
+    found = served.enter("found troskov elves-1")
+    served.enter("payout troskov elves-1")
+    shift, void = (
+        {"start": "09:00", "minutes": 20},
+        {"id": found["id"], "void": True, "reason": "x"},
+    )
+    for url, body, said in (
+        ("/api/setup/days/0/shift", shift, "start at 15:20, 17:20 | 09:00"),
+        ("/api/corrections", void, "rest on this one (1)"),
+    ):
+        before = served.do("GET", "/api/state")
+        question = served.do("POST", url, body, 409, headers={"Hlaska-Confirmed": "no"})
+        assert question["question"] and said in question["detail"]
+        assert served.do("GET", "/api/state") == before
+        served.do("POST", url, body, headers={"Hlaska-Confirmed": "yes"})
+        assert served.do("GET", "/api/state") != before
+
+
+def test_an_import_plans_again_if_another_has_saved_meanwhile(tmp_path, monkeypatch):
+    folder.create_example(tmp_path / "game")
+    for name in ("Ája", "Bára"):
+        (tmp_path / name).write_text(f"nickname,nation\n{name},Elves\n", "utf-8")
+    plan_file, others = merging.plan_file, ["Bára"]
+
+    def run_import(name):
+        arguments = ["import", str(tmp_path / "game"), "players", str(tmp_path / name)]
+        assert "1 added" in CliRunner().invoke(build_app(), arguments).output
+
+    def plan_slowly(*arguments):
+        plan = plan_file(*arguments)
+        while others:
+            run_import(others.pop())
+        return plan
+
+    monkeypatch.setattr(merging, "plan_file", plan_slowly)
+    run_import("Ája")
+    with closing(Hq(tmp_path / "game")) as hq:
+        assert {"Ája", "Bára"} <= {player.name for player in hq.setup.players.values()}

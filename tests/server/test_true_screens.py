@@ -1,10 +1,11 @@
 """What HQ's pages and files say about pauses, moves and goods is so."""
 
 import csv
+import datetime
 
 import pytest
 
-from hlaska_core import records
+from hlaska_core import records, schedule
 from hlaska_core.records import Record
 from hlaska_server.ending import export
 from hlaska_server.playing import history, todo
@@ -62,3 +63,24 @@ def test_a_siege_that_comes_before_its_founding_says_that_the_owner_is_not_known
     tasks = todo.tasks(Situation(hq, hq.state(), "en"))
     (alert,) = [task["text"] for task in tasks if task["kind"] == "alert"]
     assert "?" not in alert and "has yet to say who owns it" in alert
+
+
+def test_p1_a_pause_is_in_the_history_and_the_export(game):
+    game.play("12:00")
+    game.hq.pause(True)
+    game.play("12:20")
+    game.hq.pause(False)
+    game.play("12:30 enter cave elves-2")
+    kinds = ["found", "payout", "pause", "resume", "enter"]
+    assert [line["kind"] for line in history.history(game.hq.game, "en", 9)] == kinds[::-1]
+    gathered = export.gather(game.hq, "en")
+    written = export.written(gathered, "events.csv").decode("utf-8-sig")
+    assert [row[-2] for row in csv.reader(written.splitlines()[1:], delimiter=";")] == kinds
+    assert gathered.about["pauses"] == [["2027-05-01T12:00:00+02:00", "2027-05-01T12:20:00+02:00"]]
+
+
+def test_boxes_show_the_right_hour_on_the_day_that_the_clocks_change(tmp_path):
+    night = {"date": "2027-03-28", "start": "01:00", "end": "18:00"}
+    with paper_game(tmp_path, {"days": [night]}) as game:
+        noon = game.hq.setup.time(game.hq.setup.days[0], datetime.time(12))
+        assert schedule.clock_text(game.hq.game.settings(), noon) == "12:00"

@@ -1,7 +1,7 @@
 """`hlaska import`."""
 
 import json
-from contextlib import closing
+from contextlib import closing, suppress
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -53,11 +53,16 @@ def register(app: typer.Typer) -> None:
         """Import players or sites. Importing again updates them; nothing is doubled or removed."""
         from hlaska_server.hq import Hq
         from hlaska_server.setup.merging import plan_file
+        from hlaska_server.setup_edits import Outdated
 
         with closing(Hq(folder)) as hq:
-            plan = plan_file(hq.setup, part.value, file, kind.value if kind else None)
-            if plan.patch and not dry_run:
-                hq.change_setup(plan.patch)
+            while True:
+                setup = hq.setup
+                plan = plan_file(setup, part.value, file, kind.value if kind else None)
+                with suppress(Outdated):  # another import may have taken the plan's new ids
+                    if plan.patch and not dry_run:
+                        hq.change_setup(plan.patch, made_for=setup)
+                    break
         for note in plan.notes:
             typer.echo(str(note), err=True)
         if as_json:

@@ -186,7 +186,8 @@ class VillageHome(Home):
         paused = box.say("Paused|Pauza") if schedule.pause_end(box.ledger.settings, at) else ""
         if village.attacker:
             battle_at = battle_time(box, at)
-            left = max(0, sieges.seconds_left(box.ledger.settings, village, at))
+            frozen_s = sieges.frozen_s(box.ledger.settings, village, at)
+            left = max(0, battle_at - at if frozen_s is None else frozen_s)
             big, small = (left // 3600, left // 60 % 60) if left >= 6000 else divmod(left, 60)
             screen.icon, screen.big = "swords", f"{big}:{small:02d}"
             screen.lines = [

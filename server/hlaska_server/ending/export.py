@@ -1,13 +1,16 @@
 """The game as four sheets, and those as CSV, XLSX and JSON. Whatever people typed stays text."""
 
 import csv
+import heapq
 import io
 import json
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from hlaska_core.records import GOODS
+from hlaska_core.settings import FOREVER
 from hlaska_server import Json, whole_file
 from hlaska_server.ending.deeds import DEEDS, deeds
 from hlaska_server.game import actions
@@ -17,6 +20,7 @@ from hlaska_server.playing import history
 from hlaska_server.playing.last_reports import is_provisional
 from hlaska_server.texts import translate
 from hlaska_server.texts.problem import Problem, if_disk_fails
+from hlaska_server.texts.times import seconds
 
 FORMAT = 1
 COLUMNS = {
@@ -32,6 +36,7 @@ FILES = ("game.xlsx", "game.json", *(f"{table}.csv" for table in COLUMNS))
 # A spreadsheet runs a CSV cell that starts with one of these.
 _FORMULA = ("=", "+", "-", "@", "\t", "\r")
 _WIDEST = 60
+_PIECE = 200  # events
 
 
 class Export(NamedTuple):
@@ -40,9 +45,17 @@ class Export(NamedTuple):
     about: Json
     sheets: dict[str, list[Json]]
     language: str
+    pauses: list[Json]  # as rows of the sheet of events
 
 
 def gather(hq: Hq, language: str) -> Export:
+    *_, export = gathering(hq, language)
+    assert export
+    return export
+
+
+def gathering(hq: Hq, language: str) -> Iterator[Export | None]:
+    """Gives None after each piece of the work, for a running HQ to go on, then the export."""
     game, setup, state = hq.game, hq.setup, hq.state()
     nations: dict[str | None, str] = {
         id: nation.called(language) for id, nation in setup.nations.items()
@@ -69,9 +82,15 @@ def gather(hq: Hq, language: str) -> Export:
             | {"payouts": len(facts["payouts"])}
         )
 
-    oldest_first = reversed(list(history.newest_first(game)))
+    yield None
+    oldest_first, lines = list(history.newest_first(game))[::-1], list[Json]()
+    for start in range(0, len(oldest_first), _PIECE):
+        yield None
+        for happening in oldest_first[start : start + _PIECE]:
+            row = event(history.line(game, happening, language))
+            lines.append({column: row[column] for column in COLUMNS["events"]})
+    yield None
     rows: dict[str, list[Json]] = {
-        "events": [event(history.line(game, each, language)) for each in oldest_first],
         "villages": [village(*each) for each in state["villages"].items()],
         "heroes": [
             dict(hero)
@@ -91,11 +110,16 @@ def gather(hq: Hq, language: str) -> Export:
     }
     about = {"format": FORMAT, "name": setup.name, "exported_at": state["now"]}
     about |= {"rehearsal": state["rehearsal"], "provisional": is_provisional(game, state)}
-    sheets = {
-        table: [{column: row[column] for column in columns} for row in rows[table]]
-        for table, columns in COLUMNS.items()
-    }
-    return Export(about, sheets, language)
+    about["pauses"] = [
+        [setup.iso(0 if at == FOREVER else at) for at in pause] for pause in game.controls.pauses
+    ]
+
+    def cut(table: str, whole: Iterable[Json]) -> list[Json]:
+        return [{column: row[column] for column in COLUMNS[table]} for row in whole]
+
+    sheets = {"events": lines} | {table: cut(table, whole) for table, whole in rows.items()}
+    pauses = cut("events", map(event, reversed(history.pause_lines(game, language))))
+    yield Export(about, sheets, language, pauses)
 
 
 def _signed(row: Json) -> Json:
@@ -118,7 +142,9 @@ def _cells(export: Export, table: str) -> list[list[Any]]:
 
     yes, no = (translate(export.language, f"common.{word}") for word in ("yes", "no"))
     heading = [translate(export.language, f"export.column.{name}") for name in COLUMNS[table]]
-    rows = map(_signed, export.sheets[table])
+    rows: Iterable[Json] = export.sheets[table]
+    if table == "events":
+        rows = heapq.merge(map(_signed, rows), export.pauses, key=lambda row: seconds(row["at"]))
     return [heading, *([cell(*each) for each in row.items()] for row in rows)]
 
 

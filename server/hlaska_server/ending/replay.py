@@ -28,6 +28,7 @@ def _village(game: Game, story: Story[Village], at: int) -> PublicVillage:
         "battle_at": setup.iso(sieges.battle_time(game.settings(), village, at)),
         "declared_at": setup.iso(village.declared_at),
         "overdue": False,
+        "frozen_s": sieges.frozen_s(game.settings(), village, at),
         "told": True,
     }
     return {

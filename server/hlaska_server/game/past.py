@@ -10,6 +10,7 @@ from hlaska_server.game.game import Game
 from hlaska_server.setup import patches, timetable
 from hlaska_server.setup.model import Day, Setup
 from hlaska_server.setup.patches import Document
+from hlaska_server.texts import Text
 from hlaska_server.texts.problem import Problem
 
 
@@ -110,3 +111,16 @@ def check(game: Game, new: Setup, now: int) -> None:
         begun = what == "period" and at <= now and moment.date() in played_days
         if at <= played_until or begun:
             raise Problem("setup.objection.played_since", 409, time=f"{moment:%Y-%m-%d %H:%M}")
+
+
+def consequences(game: Game, new: Setup, now: int) -> Text | None:
+    """What an organiser should see before the timetable of a game in play is changed."""
+    if _moments(game.setup) == _moments(new) or not last_played(game):
+        return None
+
+    def ahead(setup: Setup) -> str:
+        days = [[at for at in setup.period_starts(day) if at > now] for day in setup.days]
+        clocks = [[f"{setup.time_of_day(at):%H:%M}" for at in day] for day in days if day]
+        return " | ".join(map(", ".join, clocks))
+
+    return Text("setup.days.consequences", new=ahead(new) or "–", old=ahead(game.setup) or "–")

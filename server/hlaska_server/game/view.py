@@ -34,11 +34,7 @@ def _siege(game: Game, id: str, story: Story[Village], now: int) -> Siege | None
     village, setup = story.state(), game.setup
     if not village.attacker:
         return None
-    settings = game.settings()
-    battle_at, paused = (
-        sieges.battle_time(settings, village, now),
-        schedule.pause_end(settings, now),
-    )
+    battle_at = sieges.battle_time(game.settings(), village, now)
     newest = (h for h in reversed(story.timeline) if h.counted and h.shown.kind == records.SIEGE)
     declared = next((each for each in newest if each.shown.at == village.declared_at), None)
     accounts = declared.accounts() if declared else []
@@ -50,7 +46,7 @@ def _siege(game: Game, id: str, story: Story[Village], now: int) -> Siege | None
         "declared_at": setup.iso(village.declared_at),
         "battle_at": setup.iso(battle_at),
         "overdue": now > battle_at,
-        "frozen_s": sieges.seconds_left(settings, village, now) if paused else None,
+        "frozen_s": sieges.frozen_s(game.settings(), village, now),
         "told": any(game.marked(TOLD, one) for one in ids),
         "known_since": setup.iso(min((a.stored_at for a in accounts), default=0)),
     }

@@ -1,21 +1,24 @@
 """A site's or a hero's history in words: what, when, on whose card, and what was put right."""
 
+import heapq
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
+from typing import Any, cast
 
 from hlaska_core import records
 from hlaska_core.players import number_of
+from hlaska_core.settings import FOREVER
 from hlaska_server.game import actions, events, look_alikes
 from hlaska_server.game.chronicle import tell
 from hlaska_server.game.game import Game
 from hlaska_server.game.happening import Happening
 from hlaska_server.game.state import Event
 from hlaska_server.game.story import RESULTS_DIFFER
-from hlaska_server.setup.model import Setup
+from hlaska_server.setup.model import REALM, Setup
 from hlaska_server.texts import catalogue, translate
 from hlaska_server.texts.problem import Problem
-from hlaska_server.texts.times import when
+from hlaska_server.texts.times import seconds, when
 
 _LATE_S = 300
 
@@ -107,8 +110,32 @@ def newest_first(game: Game, site: str = "", player: str = "") -> Iterator[Happe
     )
 
 
+def pause_lines(game: Game, language: str) -> list[Line]:
+    """The newest first. They are no happenings, so nobody can correct them."""
+    times = [(at, index) for pause in game.controls.pauses for index, at in enumerate(pause)]
+    blank: dict[str, Any] = dict.fromkeys(("player", "nation", "staff", "twin"))
+    blank |= dict.fromkeys(
+        ("counted", "undone", "void", "conflict", "guessed", "correctable"), False
+    )
+    blank |= {"site": REALM, "site_name": site_name(game.setup, REALM, language), "source": "hq"}
+    blank |= {"goods": {}, "by": "", "reason": "", "amendments": [], "notes": [], "answers": []}
+    return [
+        cast(
+            Line,
+            blank
+            | {"id": f"{kind}-{at}", "kind": kind, "text": translate(language, f"history.{kind}")}
+            | dict.fromkeys(("at", "stored_at"), game.setup.iso(at)),
+        )
+        for at, index in reversed(times)
+        if at != FOREVER and (kind := ("pause", "resume")[index])
+    ]
+
+
 def history(game: Game, language: str, limit: int, site: str = "", player: str = "") -> list[Line]:
-    return [line(game, each, language) for each in islice(newest_first(game, site, player), limit)]
+    lines = (line(game, each, language) for each in newest_first(game, site, player))
+    pauses = [] if player else pause_lines(game, language)
+    merged = heapq.merge(lines, pauses, key=lambda each: seconds(each["at"]), reverse=True)
+    return list(islice(merged, limit))
 
 
 def last_tap(game: Game, player: str) -> Happening | None:

@@ -32,7 +32,9 @@ def _slot_holders(setup: Setup) -> list[int]:
 def game_values(setup: Setup, controls: Controls) -> Values:
     """The settings that are the same at every site."""
     days = setup.days
-    offsets = [setup.timezone.utcoffset(datetime.datetime.combine(d.date, d.start)) for d in days]
+    # A box has one offset a day. If the clocks change during it, that of its longer part counts.
+    middles = [(setup.time(day, day.start) + setup.time(day, day.end)) // 2 for day in days]
+    offsets = [datetime.datetime.fromtimestamp(at, setup.timezone).utcoffset() for at in middles]
     keepers = sorted(
         (site.number, setup.players[site.cp].number)
         for site in setup.sites.values()

@@ -62,13 +62,25 @@ class Price(Part):
     charges: Amount | None = None
 
 
+class NewPrice(Part):
+    """No `pays` keeps the earlier one. No `charges` ends the sale, unless `keeps_charges`."""
+
+    pays: Amount | None = None
+    charges: Amount | None = None
+    keeps_charges: bool = False
+
+    def over(self, earlier: Price) -> Price:
+        pays = earlier.pays if self.pays is None else self.pays
+        return Price(pays=pays, charges=earlier.charges if self.keeps_charges else self.charges)
+
+
 class PriceTable(Part):
     """Prices that replace earlier ones, in one town or in all, from a time of a day (M4)."""
 
     town: str | None = None
     day: int = Field(1, ge=1, le=31)
     time: str = Field("00:00", pattern=r"^([01]\d|2[0-3]):[0-5]\d$")
-    prices: dict[Ware, Price] = Field(default_factory=dict)
+    prices: dict[Ware, NewPrice] = Field(default_factory=dict)
 
 
 class ShrineColumn(Part):

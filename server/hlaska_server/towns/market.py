@@ -47,7 +47,7 @@ def prices(charter: Charter, at: int) -> dict[Ware, Price]:
     now = _day_and_time(charter.settings, at)
     for table in sorted(rules.price_tables, key=lambda t: (t.day, t.time, t.town is not None)):
         if table.town in (None, charter.nation) and (table.day, table.time) <= now:
-            listed.update(table.prices)
+            listed.update({ware: new.over(listed[ware]) for ware, new in table.prices.items()})
     return {
         ware: price if goes_in_box(charter, ware) else Price(pays=price.pays)
         for ware, price in listed.items()

@@ -12,7 +12,7 @@ from hlaska_server.game import actions
 from hlaska_server.game.actions import FIELD_SITES, row
 from hlaska_server.game.state import Event
 from hlaska_server.texts import catalogue
-from hlaska_server.web.access import Role, Visitor
+from hlaska_server.web.access import Role
 from hlaska_server.web.request_context import RequestContext
 
 _VERBS = actions.by_verb(*FIELD_SITES)
@@ -69,7 +69,7 @@ def enter_from(context: RequestContext, request: EntryRequest, asks: bool = Fals
     return context.hq.enter(**values, by=context.visitor.role, key=context.key, asks=asks)
 
 
-def form_for(visitor: Visitor) -> Json:
+def form_for(context: RequestContext) -> Json:
     """What play/forms.html draws: the verbs that the visitor may enter, and their fields."""
     hints = [verb for verb in _VERBS if f"action.hint.{verb}" in catalogue()]
     verbs = {
@@ -80,10 +80,10 @@ def form_for(visitor: Visitor) -> Json:
                 "needs_reason": not action.roles,  # it is an organiser's word, as an override is
             }
             for verb, action in actions.by_verb(site).items()
-            if visitor.may(tuple(map(Role, action.roles)))
+            if context.visitor.may(tuple(map(Role, action.roles)))
         }
         for site in FIELD_SITES
     }
     result = FIELDS["outcome"]._replace(choices=OUTCOMES)
     lists = {"sites": FIELD_SITES, "fields": FIELDS.values(), "hints": hints}
-    return lists | {"verbs": json.dumps(verbs), "result": result}
+    return lists | {"verbs": json.dumps(verbs), "result": result, "run": context.hq.run.id}

@@ -11,7 +11,8 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from hlaska_server.state import State
-from hlaska_server.texts import LANGUAGES, translate
+from hlaska_server.texts import LANGUAGES, Text, translate
+from hlaska_server.texts.problem import Problem
 from hlaska_server.web.access import Role, Visitor
 from hlaska_server.web.demo import Demo, Switch
 from hlaska_server.web.feature import Feature, Nav
@@ -67,6 +68,8 @@ class RequestContext:
     """The request's Idempotency-Key: store it with an entry, and a retry outlives a restart."""
     joined: bool = False
     chose_language: bool = False
+    confirmed: bool | None = None
+    """Whether the person has said yes to `ask`. None for a script, which cannot be asked."""
 
     @property
     def hq(self) -> "Hq":
@@ -87,6 +90,13 @@ class RequestContext:
 
     def t(self, key: str, /, **values: object) -> str:
         return translate(self.language, key, **values)
+
+    def ask(self, consequences: Text) -> None:
+        """Stops the request until the person has seen the consequences, and agreed."""
+        if self.confirmed is False:
+            question = Problem.of(consequences)
+            question.status, question.details = 409, {"question": True}
+            raise question
 
     def page(self, template: str, /, status: int = 200, **values: object) -> HTMLResponse:
         folders = (each.templates for each in self.web.features if each.templates)
@@ -115,6 +125,7 @@ async def context_of(request: Request) -> RequestContext:
         request.headers.get("idempotency-key"),
         web.invites.holder(request.cookies.get(INVITE_COOKIE, "")) is not None,
         "lang" in request.query_params,
+        {"yes": True, "no": False}.get(request.headers.get("hlaska-confirmed", "")),
     )
 
 

@@ -280,11 +280,11 @@ def test_an_undo_that_others_rest_on_says_so_first_and_can_take_them_along(serve
     assert "8 different kinds" in shrine["besides"]
     for fields in ({"action": "consecrate"}, {"action": "tears"}, TOY):
         assert enter(merchant, **fields).status_code == 201
-    undo = f"/api/towns/elves/entries/{shrine['id']}/undo?dependants="
-    question = merchant.post(undo + "ask")
-    assert (question.status_code, len(question.json()["dependants"])) == (409, 2)
+    undo = f"/api/towns/elves/entries/{shrine['id']}/undo"
+    question = merchant.post(undo, headers={"Hlaska-Confirmed": "no"})
+    assert (question.status_code, question.json()["detail"].count(";")) == (409, 1)
     assert desk(merchant)["town"]["consecrated"]
-    assert merchant.post(undo + "undo").status_code == 204
+    assert merchant.post(undo, headers={"Hlaska-Confirmed": "yes"}).status_code == 204
     town = desk(merchant)["town"]
     assert (town["consecrated"], town["tears"], town["bought"]) == (False, 0, {"toys": 1})
     assert served.call(served.hq.state)["conflicts"] == []

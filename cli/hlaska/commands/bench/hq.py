@@ -25,5 +25,14 @@ def hq(
     print(json.dumps(figures, indent=1) if as_json else _LINES.format(**figures))
 
 
+def stalls() -> None:
+    """Time how long each large request holds HQ up, with 30,000 records in its log."""
+    from hlaska.bench.hq.stalls import measure
+
+    for address, wait_ms in measure().items():
+        print(f"{address:<28}{wait_ms:>6} ms")
+
+
 def register(app: typer.Typer) -> None:
     app.command()(hq)
+    app.command()(stalls)

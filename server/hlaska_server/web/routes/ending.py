@@ -123,9 +123,10 @@ async def export_page(context: Context) -> Response:
 @router.get("/api/export/{name}")
 async def download(context: Context, name: str) -> Response:
     """game.xlsx, game.json, events.csv, villages.csv, heroes.csv or nations.csv."""
-    data = await asyncio.to_thread(
-        export.written, export.gather(context.hq, context.language), name
-    )
+    for gathered in export.gathering(context.hq, context.language):  # noqa: B007
+        await asyncio.sleep(0)
+    assert gathered
+    data = await asyncio.to_thread(export.written, gathered, name)
     headers = {"content-disposition": f'attachment; filename="{name}"', "cache-control": "no-store"}
     return Response(data, headers=headers, media_type=_MEDIA_TYPES[Path(name).suffix])
 

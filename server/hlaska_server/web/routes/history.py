@@ -1,7 +1,7 @@
 """The histories, and the forms that enter and correct what happened."""
 
 from dataclasses import replace
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Annotated
 from urllib.parse import parse_qsl
 
@@ -10,13 +10,16 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from hlaska_core.players import nation_of, number_of
 from hlaska_server import Json
+from hlaska_server.game import events
 from hlaska_server.game.chronicle import tell
 from hlaska_server.game.entry import WhichOne
+from hlaska_server.game.happening import Happening
 from hlaska_server.game.state import Event
 from hlaska_server.game.story import RESULTS_DIFFER
 from hlaska_server.link.state import loaded
 from hlaska_server.playing import history
 from hlaska_server.playing.repeated_forms import key_for
+from hlaska_server.texts import Text
 from hlaska_server.texts.times import clock_time, date_of, when
 from hlaska_server.web import Context, Feature, Nav, RequestContext, Role, View, allow
 from hlaska_server.web.entry_request import EntryRequest, enter_from, form_for
@@ -81,7 +84,7 @@ async def history_page(context: Context, site: str = "", player: str = "") -> Re
     ]
     return context.page(
         "play/history.html",
-        form=form_for(context.visitor),
+        form=form_for(context),
         site=site,
         player=player,
         name=", ".join(filter(None, names)),
@@ -90,15 +93,39 @@ async def history_page(context: Context, site: str = "", player: str = "") -> Re
 
 class EntryForm(EntryRequest):
     seen: int = Field(ge=0)
+    # For an entry that waited in the outbox: the game's time of its press, and its place in line.
+    pressed: int | None = Field(None, ge=0, lt=1 << 32)
+    turn: int = 0
+
+
+def _key_of(context: RequestContext, form: EntryForm) -> tuple[str, Happening | None]:
+    """The form's key, and its entry if that has been made already."""
+    store, request = context.hq.store, form.model_dump(exclude={"seen", "reason", "pressed"})
+    key, repeated = key_for(store, request, form.seen)
+    return key, store.game.happening(f"hq-{store.log.id_of(key)}") if repeated else None
+
+
+@router.delete("/api/forms/entry", include_in_schema=False, status_code=204)
+async def withdraw_form(context: Context, form: EntryForm) -> None:
+    """A phone takes back what waited in its outbox, which HQ may or may not have got."""
+    _, made = _key_of(context, form)
+    if made and not made.void and (made.note or {}).get("by") == context.visitor.role:
+        context.hq.amend(made.id, void=True, reason="undo", by=context.visitor.role)
 
 
 @router.post("/api/forms/entry", include_in_schema=False)
 async def entry_form(context: Context, form: EntryForm) -> Json:
     """As /api/entries, with an answer in words."""
     hq, language = context.hq, context.language
-    key, repeated = key_for(hq.store, form.model_dump(exclude={"seen", "reason"}), form.seen)
+    key, repeated = _key_of(context, form)
+    if form.pressed and not form.at:
+        form.at = datetime.fromtimestamp(min(form.pressed, hq.now()), UTC)
     try:
-        event = enter_from(replace(context, key=key), form, asks=True)
+        event = (
+            events.event(hq.game, repeated)
+            if repeated
+            else enter_from(replace(context, key=key), form, asks=True)
+        )
     except WhichOne as question:
         known = hq.game.happening(question.look_alike)
         assert known
@@ -154,6 +181,10 @@ async def correct(context: Context, correction: Correction) -> Event:
     if not _only_names(context, correction):
         context.visitor.require((Role.ORGANISER,))
     hq, key = context.hq, context.key
+    if correction.void and (happening := hq.game.happening(correction.id)):
+        others = hq.game.story(happening.site).depending_on(happening)
+        if lines := [history.line(hq.game, each, context.language)["text"] for each in others]:
+            context.ask(Text("history.form.dependants", n=len(lines), entries="; ".join(lines[:5])))
     if correction.seen is not None:
         request = correction.model_dump(exclude={"seen", "reason"})
         key = key_for(hq.store, request, correction.seen)[0]

@@ -27,5 +27,5 @@ async def save(
     if form not in forms.FORMS:
         raise HTTPException(404)
     hq = context.hq
-    hq.change_setup(forms.saving(hq.setup, form, values, were))
+    hq.change_setup(forms.saving(hq.setup, form, values, were), context.ask)
     return forms.values(hq.setup, form)

@@ -115,13 +115,15 @@ async def confirm(context: Context, name: Annotated[str, Body(embed=True, max_le
 @router.put("/api/setup/days/{index}")
 async def save_day(context: Context, index: DayIndex, form: days.DayForm) -> None:
     setup = context.hq.setup
-    context.hq.change_setup(days.saving(setup, index, form) | editing.confirming(setup, ["days"]))
+    context.hq.change_setup(
+        days.saving(setup, index, form) | editing.confirming(setup, ["days"]), context.ask
+    )
 
 
 @router.delete("/api/setup/days/{date}")
 async def remove_day(context: Context, date: datetime.date) -> None:
     kept = [day.model_dump() for day in context.hq.setup.days if day.date != date]
-    context.hq.change_setup({"days": kept})
+    context.hq.change_setup({"days": kept}, context.ask)
 
 
 @router.post("/api/setup/days/{index}/shift")
@@ -130,7 +132,7 @@ async def shift_day(context: Context, index: DayIndex, shift: Shift) -> None:
     if index >= len(setup.days) or setup.days[index].start != shift.start:
         raise Problem("setup.days.moved_already", status=409)
     days.require_unchanged(setup, index, shift.version)
-    context.hq.shift_day(index, shift.minutes, shift.end_too)
+    context.hq.shift_day(index, shift.minutes, shift.end_too, context.ask)
 
 
 @router.post("/api/setup/list/{part}")

@@ -1,6 +1,7 @@
 """Files that organisers upload: lists of players and sites, and the map."""
 
 import asyncio
+from contextlib import suppress
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, HTTPException, Request
@@ -12,6 +13,7 @@ from hlaska_server.setup.editing import existing
 from hlaska_server.setup.imports import limits
 from hlaska_server.setup.imports.pasted import read_position
 from hlaska_server.setup.imports.placing import KnownPoint
+from hlaska_server.setup_edits import Outdated
 from hlaska_server.texts.problem import Problem
 from hlaska_server.web import EVERY_ROLE, Context, Feature, allow
 from hlaska_server.web.routes.setup import setup_page
@@ -62,10 +64,10 @@ async def import_list(
     while True:
         setup = context.hq.setup
         plan = await asyncio.to_thread(plan_import, setup, part, form["file"], kind)
-        if context.hq.setup is setup:  # otherwise the plan's new ids may have been taken meanwhile
+        with suppress(Outdated):  # the plan's new ids may have been taken meanwhile
+            if save and plan.patch:
+                context.hq.change_setup(plan.patch, made_for=setup)
             break
-    if save and plan.patch:
-        context.hq.change_setup(plan.patch)
     return {
         "counts": plan.counts(),
         "notes": [note.say(context.language) for note in plan.notes[:20]],

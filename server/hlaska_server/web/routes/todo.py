@@ -77,7 +77,7 @@ feature = Feature(
 
 @router.get("/todo", dependencies=CP, include_in_schema=False)
 async def todo_page(context: Context) -> Response:
-    return context.page("play/todo.html", form=form_for(context.visitor))
+    return context.page("play/todo.html", form=form_for(context))
 
 
 @router.get("/api/todo", dependencies=CP, **answers(list[Task]))

@@ -1,6 +1,6 @@
 """The merchant's and the king's pages, HQ's page of the nations, and the towns' rules."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import JSONResponse, RedirectResponse
@@ -11,6 +11,7 @@ from hlaska_server.game import actions
 from hlaska_server.game.actions import FIELD_SITES
 from hlaska_server.game.entry import Refused
 from hlaska_server.state import State
+from hlaska_server.texts import Text
 from hlaska_server.texts.problem import Problem
 from hlaska_server.towns import deals, kinds, market, requests, town_page, words
 from hlaska_server.towns.requests import TownRequest
@@ -193,12 +194,10 @@ async def enter(context: Context, town: str, entry: TownRequest) -> Response:
     dependencies=[allow(*_TOWNSFOLK, Role.CP)],
     status_code=204,
 )
-async def undo(
-    context: Context, town: str, id: str, dependants: Literal["keep", "ask", "undo"] = "keep"
-) -> None:
+async def undo(context: Context, town: str, id: str) -> None:
     """Takes an entry back, or a record of the town's box. It stays in the history.
 
-    Later entries may rest on it. `ask` then refuses and names them, and `undo` takes them back too.
+    A page is asked first about later entries that rest on it, and those then go with it.
     """
     context.visitor.require_nation(town)
     happening = context.hq.game.happening(id)
@@ -206,16 +205,13 @@ async def undo(
         raise Problem("towns.error.no_entry", status=404)
     _require_duty(context, town, happening.record.kind)
     hq = context.hq
-    others = [] if dependants == "keep" else hq.game.story(happening.site).depending_on(happening)
+    asks = context.confirmed is not None
+    others = hq.game.story(happening.site).depending_on(happening) if asks else []
     for other in others:
         _require_duty(context, town, other.record.kind)
-    if others and dependants == "ask":
-        lines = [
-            words.tell(hq.setup, other.record, context.language, named=False) for other in others
-        ]
-        question = Problem("towns.error.dependants", 409, entries="; ".join(lines))
-        question.details = {"dependants": [other.id for other in others]}
-        raise question
+    if others:
+        lines = [words.tell(hq.setup, each.record, context.language, False) for each in others]
+        context.ask(Text("towns.error.dependants", entries="; ".join(lines)))
     for each in (*reversed(others), happening):
         hq.undo(each, context.visitor.role)
 

@@ -47,22 +47,24 @@ export const ask = (url, data) =>
 /**
  * Sends one action. Until HQ has answered it, the same request keeps the same Idempotency-Key,
  * across a reload too, so a double click or a retry counts once. Pass `key` to decide yourself.
- * FormData goes as an upload, without a key.
+ * FormData goes as an upload, without a key. If HQ asks about the consequences, the person answers.
  */
-export async function send(url, data = {}, { method = "POST", key } = {}) {
+export async function send(url, data = {}, { method = "POST", key, confirmed = "no" } = {}) {
   if (data instanceof FormData) return call(url, { method, body: data }, UPLOAD_PATIENCE_MS);
   const body = JSON.stringify(data);
   const slot = `unanswered ${method} ${url} ${body}`;
   const earlier = JSON.parse(sessionStorage.getItem(slot));
   key ??= earlier && Date.now() - earlier.at < RETRY_WINDOW_MS ? earlier.key : newKey();
   sessionStorage.setItem(slot, JSON.stringify({ key, at: Date.now() }));
-  const headers = { "Content-Type": "application/json", "Idempotency-Key": key };
+  const headers = { "Content-Type": "application/json", "Idempotency-Key": key, "Hlaska-Confirmed": confirmed };
   try {
     const answer = await call(url, { method, body, headers });
     sessionStorage.removeItem(slot);
     return answer;
   } catch (error) {
     if (error instanceof Refused && error.status < 500) sessionStorage.removeItem(slot);
-    throw error;
+    if (!error.body?.question) throw error;
+    if (!confirm(error.message)) throw new Refused(t("common.left_as_it_was"), error.status, null);
+    return send(url, data, { method, key, confirmed: "yes" });
   }
 }

@@ -21,7 +21,7 @@ function keyButton(key, onKey) {
   const pips = [...(PIPS[key] ?? "")].map((place) =>
     el("i", { style: `grid-area: ${Math.floor(place / 3) + 1} / ${(place % 3) + 1}` }),
   );
-  const attributes = { type: "button", "data-key": key, "data-counts": key in PIPS, "aria-label": label, onclick: () => onKey(key) };
+  const attributes = { type: "button", "data-key": key, "data-counts": true, "aria-label": label, onclick: () => onKey(key) };
   return el("button", attributes, pips.length ? el("span.pips", pips) : label);
 }
 

@@ -1,9 +1,11 @@
 // The live stream. A page has one connection however many views it watches, because a browser
 // allows only six to one server; for the same reason a hidden tab lets go of its own.
+import { holdPlace, leavePlace } from "./stream-places.js";
 import { t } from "./text.js";
 
 const SILENCE_MS = 10000; // Three of the server's beats.
 const RETRY_MS = 1000;
+const LOOK_IN_MS = 2000;
 
 const watchers = new Map();
 const latest = new Map();
@@ -11,6 +13,7 @@ const banner = document.getElementById("cut-off");
 let source, connecting, silence;
 let heardAt = new Date();
 let staysAwake = false;
+let awaited = new Set();
 
 function connectIn(delay) {
   clearTimeout(connecting);
@@ -46,13 +49,17 @@ function heard() {
   heardAt = new Date();
   showCutOff(false);
   expectNews();
+  if (awaited.size || holdPlace()) return;
+  source.close();
+  connectIn(LOOK_IN_MS);
 }
 
 function connect() {
   source?.close();
   clearTimeout(connecting);
   clearTimeout(silence);
-  if (!watchers.size || (document.hidden && !staysAwake)) return;
+  if (!watchers.size || (document.hidden && !staysAwake)) return leavePlace();
+  awaited = new Set(watchers.keys());
   const query = new URLSearchParams([...watchers.keys()].map((view) => ["view", view]));
   source = new EventSource(`/api/stream?${query}`);
   source.onerror = lost;
@@ -60,6 +67,7 @@ function connect() {
   source.addEventListener("revoked", () => location.assign("/"));
   for (const [view, callbacks] of watchers) {
     source.addEventListener(view, (event) => {
+      awaited.delete(view);
       heard();
       latest.set(view, JSON.parse(event.data));
       for (const callback of callbacks) callback(latest.get(view));
@@ -91,5 +99,6 @@ export function watch(view, callback, { hidden = false } = {}) {
 document.addEventListener("visibilitychange", () => {
   if (!staysAwake || source?.readyState !== EventSource.OPEN) connect();
 });
-addEventListener("pagehide", () => source?.close());
+for (const use of ["focus", "pointerdown"]) addEventListener(use, () => source && holdPlace({ inUse: true }));
+addEventListener("pagehide", () => (source?.close(), leavePlace()));
 addEventListener("pageshow", (event) => event.persisted && connect());

@@ -1,9 +1,11 @@
 // The dialogs that enter and correct. Each sends the row of the log that its page had seen when
 // it was opened, by which HQ knows a repeat from another tab.
-import { send } from "../api.js";
+import { CutOff, send } from "../api.js";
 import { el, toast } from "../dom.js";
 import { onSubmit } from "../forms.js";
 import { t } from "../text.js";
+import { Outbox } from "../towns/outbox.js";
+import { showTray } from "../towns/tray.js";
 
 export const isOrganiser = document.body.dataset.role === "organiser";
 
@@ -15,6 +17,26 @@ const MOMENTS = [...entry.querySelectorAll(".moment")].map((part) => part.datase
 const correction = document.querySelector("#correction form");
 const page = { seen: 0, today: "" };
 let seen, corrected;
+
+const ENTRIES = "/api/forms/entry";
+const outbox = new Outbox(entry.parentElement.dataset.run);
+outbox.setClock(Number(entry.parentElement.dataset.now));
+showTray(outbox, { receipts: false });
+outbox.addEventListener("answered", ({ detail }) => detail.url === ENTRIES && tell(detail.answer));
+
+function tell(answer) {
+  page.seen = Math.max(page.seen, answer.seen);
+  toast(answer.text, answer.new ? "good" : "warn");
+}
+
+/** The form was opened anew for each of them, so those that are alike are no repeats. */
+function keep(request) {
+  const chosen = [...entry.querySelectorAll("select:enabled")].map((select) => select.value && select.selectedOptions[0].text);
+  const turn = outbox.entries.filter(({ url, body }) => url === ENTRIES && body.verb === request.verb && body.site === request.site).length;
+  outbox.tell(ENTRIES, { ...request, turn, pressed: outbox.now }, chosen.filter(Boolean).join(", "), true);
+  entry.parentElement.close();
+  toast(t("history.answer.kept"), "warn");
+}
 
 /** Call with each new view. */
 export function follow(view) {
@@ -86,14 +108,16 @@ onSubmit(entry, async (values) => {
   const rest = Object.fromEntries(Object.entries(values).filter(([name]) => !name.endsWith("_date")));
   const times = Object.fromEntries(MOMENTS.map((name) => [name, moment(values, name)]));
   const request = { ...rest, ...times, player: values.player || undefined, seen };
-  const answer = await send("/api/forms/entry", request).catch((error) => {
+  // What waits must go first, since this may rest on it.
+  if (outbox.waiting.some(({ url }) => url === ENTRIES)) return keep(request);
+  const answer = await send(ENTRIES, request).catch((error) => {
+    if (error instanceof CutOff) return keep(request);
     if (!error.body?.look_alike) throw error;
     askWhichOne(error.body.look_alike);
   });
   if (!answer) return;
-  page.seen = Math.max(page.seen, answer.seen);
   entry.parentElement.close();
-  toast(answer.text, answer.new ? "good" : "warn");
+  tell(answer);
 });
 
 /** `how` is correct, name, void, revive or settle; `line` is a line of a history. */

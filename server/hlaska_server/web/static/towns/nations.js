@@ -1,5 +1,5 @@
 // HQ's page: the nations side by side, the quests, and the treasure that decides the game.
-import { el, fill, icon, nationTag } from "../dom.js";
+import { el, fill, icon, nationTag, toast } from "../dom.js";
 import { onSubmit } from "../forms.js";
 import { watch } from "../live.js";
 import { t } from "../text.js";
@@ -115,7 +115,11 @@ function wireForms() {
   );
   onSubmit(part("treasure"), (amounts) => {
     for (const [id, count] of Object.entries(amounts)) {
-      if (count === null || count === view.treasure.amounts[id]) continue;
+      if (count === view.treasure.amounts[id]) continue;
+      if (count === null) {
+        toast(t("nations.treasure.emptied", { nation: view.nations[id].name, n: view.treasure.amounts[id] }), "warn");
+        continue;
+      }
       outbox.enter(id, { action: "treasure", count }, t("towns.entry.treasure", { n: count }));
     }
   });

@@ -43,6 +43,10 @@ export class Outbox extends EventTarget {
     this.#clock = seconds - Date.now() / 1000;
   }
 
+  get now() {
+    return Math.floor(this.#clock + Date.now() / 1000);
+  }
+
   /** The entries not yet answered that have these fields. */
   pending(town, fields) {
     const matches = (entry) =>
@@ -52,17 +56,16 @@ export class Outbox extends EventTarget {
 
   /** `what` names the entry for a person; `deal` is what the page expects to change hands. */
   enter(town, fields, what, deal = {}) {
-    const pressed = Math.floor(this.#clock + Date.now() / 1000);
-    const body = { ...fields, ...(this.earlier ?? { pressed }), phone: phoneId() };
+    const body = { ...fields, ...(this.earlier ?? { pressed: this.now }), phone: phoneId() };
     const entry = { key: newKey(), town, body, what, deal };
     this.#store([...this.entries, entry]);
     this.#announce("entered", entry);
     this.#flush();
   }
 
-  /** A word to HQ that is no entry of a town, and cannot be undone. */
-  tell(url, body, what) {
-    this.#store([...this.entries, { key: newKey(), url, body, what }]);
+  /** A request that is no town's entry. If it is `undoable`, a DELETE of the same takes it back. */
+  tell(url, body, what, undoable = false) {
+    this.#store([...this.entries, { key: newKey(), url, body, what, undoable }]);
     this.#flush();
   }
 
@@ -117,11 +120,12 @@ export class Outbox extends EventTarget {
 
   async #send(entry) {
     try {
-      const answer = await send(entry.url ?? `/api/towns/${entry.town}/entries`, entry.body, { key: entry.key });
-      if (this.#isWithdrawn(entry)) await send(undoPath(entry.town, answer.id));
+      const unwanted = entry.undoable && entry.withdrawn;
+      const answer = unwanted ? null : await send(entry.url ?? `/api/towns/${entry.town}/entries`, entry.body, { key: entry.key });
+      if (this.#isWithdrawn(entry)) await (entry.url ? send(entry.url, entry.body, { method: "DELETE" }) : send(undoPath(entry.town, answer.id)));
       this.cutOff = false;
       this.drop(entry.key);
-      this.#announce("answered", { ...entry, answer });
+      if (answer) this.#announce("answered", { ...entry, answer });
     } catch (error) {
       if (!(error instanceof Refused || error instanceof CutOff)) throw error;
       // A phone that has been signed out keeps its entries until it is let in again.

@@ -13,15 +13,21 @@ const price = (name) => [cells(number(say("pays"), tables[name], "pays"), number
 
 function priceTable(table) {
   function ware(name) {
-    const draft = { pays: null, charges: null, ...table.prices[name] };
-    const oninput = () => (draft.pays === null ? delete table.prices[name] : (table.prices[name] = { ...draft }));
-    return el("fieldset", { oninput }, el("legend", stuffName(name)), cells(["pays", "charges"].map((side) => number(say(side), draft, side, { empty: "null" }))));
+    const draft = { pays: null, charges: null, keeps_charges: true, ...table.prices[name] };
+    const offSale = el("input", { type: "checkbox", checked: draft.charges === null && !draft.keeps_charges });
+    function oninput() {
+      draft.keeps_charges = draft.charges === null && !offSale.checked;
+      if (draft.pays === null && draft.keeps_charges) delete table.prices[name];
+      else table.prices[name] = { ...draft, charges: offSale.checked ? null : draft.charges };
+    }
+    const sides = cells(["pays", "charges"].map((side) => number(say(side), draft, side, { empty: "null" })));
+    return el("fieldset", { oninput }, el("legend", stuffName(name)), sides, el("label.tick", offSale, say("off_sale")));
   }
   const towns = [[null, say("every_town")], ...Object.entries(nations)];
   return el(
     "div",
     cells(choice(say("town"), table, "town", towns), number(say("from_day"), table, "day", { min: 1, max: 31 }), text(say("from_time"), table, "time", { type: "time", required: true })),
-    el("p.hint", say("unchanged"), " ", say("not_sold")),
+    el("p.hint", say("unchanged")),
     el("div.wares", lists.wares.map(ware)),
   );
 }

@@ -11,19 +11,10 @@ import { goods, present } from "./words.js";
 const GROUPS = { sell: "trade", "box-sale": "trade", award: "award", feed: "feed" };
 
 export function undo(button, town, id, what) {
-  let done = false;
-  const action = async () => {
-    try {
-      await send(`${undoPath(town, id)}?dependants=ask`);
-    } catch (error) {
-      if (!error.body?.dependants) throw error;
-      if (!confirm(error.message)) return;
-      await send(`${undoPath(town, id)}?dependants=undo`);
-    }
-    done = true;
+  return attempt(button, async () => {
+    await send(undoPath(town, id));
     toast(t("towns.outbox.undone", { what }));
-  };
-  return attempt(button, action).then(() => done);
+  });
 }
 
 function total(entries, side) {
@@ -34,9 +25,10 @@ function total(entries, side) {
   return sum;
 }
 
-export function showTray(outbox) {
+/** A page that hands nothing over has no `receipts`, and its strip shows only when something waits. */
+export function showTray(outbox, { receipts = true } = {}) {
   const [waiting, refusals, receipt] = [el("div"), el("div"), el("div", { id: "receipt", role: "status" })];
-  const tray = el("div.tray.no-print", refusals, el("div.strip", waiting, receipt));
+  const tray = el("div.tray.no-print", refusals, receipts ? el("div.strip", waiting, receipt) : waiting);
   const queue = el("dialog.queue", { onclose: () => queue.remove() });
   document.body.append(tray);
   new ResizeObserver(() => (document.body.style.paddingBottom = `${tray.offsetHeight}px`)).observe(tray);
@@ -69,7 +61,7 @@ export function showTray(outbox) {
       el(
         "div.words",
         el("p.last", icon(last.answer ? "tick" : "hourglass"), " ", more && el("b", more, " "), last.answer?.text ?? last.what),
-        sides.map(([side, sum]) => present(sum).length > 0 && el("p.deal", el("b", t(`towns.outbox.${side}`)), goods(sum), side === "take" && besides)),
+        sides.map(([side, sum]) => present(sum).length > 0 && el(`p.deal.${side}`, el("b", t(`towns.outbox.${side}`)), goods(sum), side === "take" && besides)),
       ),
       el(
         "div.buttons",
@@ -79,13 +71,16 @@ export function showTray(outbox) {
     );
   }
 
-  function drawRefusal({ key, what, refused }) {
+  function drawRefusal({ key, town, what, refused }) {
     const drop = el("button", { type: "button", onclick: () => outbox.drop(key) }, t("towns.outbox.drop"));
     let choices = el("div.row", drop, refused.reason && !refused.twin && el("small", t("towns.outbox.ask")));
-    if (refused.twin) {
+    if (refused.look_alike) {
+      const answer = (label, same_as) => el("button", { onclick: () => outbox.insist(key, { same_as }) }, t(`history.form.${label}`));
+      choices = [el("p", refused.look_alike.text), el("div.row", answer("same", refused.look_alike.id), answer("another", "another"), drop)];
+    } else if (refused.twin) {
       const again = () => outbox.insist(key, { again: true });
       choices = el("div.row", drop, el("button.quiet", { onclick: again }, t("towns.outbox.again")));
-    } else if (refused.reason && document.body.dataset.role === "organiser") {
+    } else if (refused.reason && town && document.body.dataset.role === "organiser") {
       choices = el(
         "form",
         el("label", t("towns.outbox.reason"), el("input", { name: "override", required: true, maxlength: 200 })),
@@ -104,9 +99,9 @@ export function showTray(outbox) {
 
   function drawQueue() {
     const kept = outbox.waiting.filter((entry) => !entry.withdrawn);
-    const row = ({ key, what, town }) => {
+    const row = ({ key, what, town, undoable }) => {
       const onclick = () => (outbox.withdraw(key), forget({ key }));
-      return el("li", el("span", what), town && el("button.quiet", { id: `withdraw-${key}`, onclick }, icon("undo"), t("common.undo")));
+      return el("li", el("span", what), (town || undoable) && el("button.quiet", { id: `withdraw-${key}`, onclick }, icon("undo"), t("common.undo")));
     };
     return [
       el("p", kept.length ? t("towns.outbox.waiting", { n: kept.length }) : t("towns.outbox.none_waits")),
@@ -117,7 +112,7 @@ export function showTray(outbox) {
 
   function draw() {
     const n = outbox.waiting.filter((entry) => !entry.withdrawn).length;
-    const unsent = el("button.unsent", { onclick: () => document.body.appendChild(queue).showModal() }, icon("warning"), t("towns.outbox.unsent", { n }));
+    const unsent = el("button.unsent", { onclick: () => document.body.appendChild(queue).showModal() }, t("towns.outbox.unsent", { n }));
     fill(waiting, outbox.cutOff && outbox.waiting.length > 0 && el("div", { role: "alert" }, unsent));
     fill(queue, drawQueue());
     fill(refusals, outbox.entries.filter((entry) => entry.refused).slice(0, 1).map(drawRefusal));

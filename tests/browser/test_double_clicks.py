@@ -1,0 +1,101 @@
+"""Every button on every page of HQ is double-clicked, and none may write twice.
+
+The writes are answered here and never reach HQ, so each button meets the same game.
+"""
+
+import pytest
+
+from hlaska_server.towns.requests import TownRequest, entry_of
+from support.web_game import play_a_little, served_example
+
+pytestmark = pytest.mark.slow
+
+PAGES = [
+    *("/map", "/todo", "/history", "/fleet", "/phones", "/towns", "/towns/tables", "/ending/erase"),
+    *(f"/towns/elves/{page}" for page in ("king", "merchant", "merchant#prices", "merchant#more")),
+    *("/towns/elves/merchant#log", "/setup"),
+    *(f"/setup/{tab}" for tab in ("days", "nations", "players", "sites", "rules", "radio")),
+    "/setup/rehearsal",
+]
+# Of buttons that differ only in their row, one stands for all. "+1" counts each press by design.
+KINDS = """root => {
+  const kinds = new Map();
+  [...root.querySelectorAll("button")].forEach((button, index) => {
+    const skip = button.matches("[data-counts], [data-language], [data-print], [data-close], :disabled");
+    const kind = [button.className, button.dataset.edit === undefined && button.innerText.replace(/\\d+/g, "")];
+    if (!skip && button.checkVisibility() && !kinds.has(String(kind))) kinds.set(String(kind), index);
+  });
+  return [...kinds.values()];
+}"""
+FILL = """button => {
+  for (const input of button.form?.querySelectorAll("input:enabled, select:enabled") ?? []) {
+    if (input.checkValidity()) continue;
+    if (input.type === "checkbox") input.checked = true;
+    else if (input.options) input.value = [...input.options].find((option) => option.value)?.value;
+    else input.value = { number: "1", time: "12:00", date: "2027-05-01" }[input.type] ?? "x";
+    input.dispatchEvent(new Event("change", { bubbles: true }));
+  }
+}"""
+
+
+@pytest.fixture(scope="module")
+def served(tmp_path_factory):
+    with served_example(tmp_path_factory.mktemp("game")) as served:
+        play_a_little(served)
+
+        def build_a_town():
+            hq = served.hq
+            for fields in ({"action": "build", "building": "shrine"}, {"action": "nest"}):
+                request = TownRequest(**fields, override="For the test")
+                hq.submit("elves", entry_of(hq.game, "elves", request, hq.now(), ""))
+
+        served.call(build_a_town)
+        yield served
+
+
+def writes_of_each_button(page, url):
+    """By the button's words, for those that write. A dialog's own buttons are tried too."""
+    writes, found = [], {}
+
+    def answer(route):
+        if route.request.method == "GET":
+            return route.continue_()
+        writes.append(route.request.url)
+        return route.fulfill(json={"text": "", "seen": 0, "confirmed": [], "id": "hq-1"})
+
+    def load():
+        page.goto("about:blank")
+        page.goto(url)
+        page.wait_for_timeout(500)
+        page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
+
+    def double_click(button):
+        writes.clear()
+        words = button.inner_text() or button.get_attribute("aria-label")
+        button.evaluate(FILL)
+        button.dblclick(delay=100, force=True)
+        page.wait_for_timeout(250)
+        if writes:
+            found[words] = list(writes)
+
+    page.route("**/api/**", answer)
+    page.on("dialog", lambda question: question.accept())
+    load()
+    dialog = page.locator("dialog[open]")
+    for index in page.locator("body").evaluate(KINDS):
+        load()
+        double_click(page.locator("button").nth(index))
+        for inner in dialog.evaluate(KINDS) if dialog.count() else ():
+            if not dialog.count():
+                load()
+                page.locator("button").nth(index).click()
+            double_click(dialog.locator("button").nth(inner))
+    return found
+
+
+@pytest.mark.parametrize("path", PAGES)
+def test_a_double_click_writes_once(served, page, path):
+    found = writes_of_each_button(page, served.url + path)
+    assert found, "no button of this page wrote anything"
+    # One press may save several things, such as each nation's treasure.
+    assert {words: urls for words, urls in found.items() if len(set(urls)) < len(urls)} == {}
