@@ -64,6 +64,7 @@ def test_every_problem_names_a_text_and_gives_all_its_values():
     calls = list(
         calls_of("Problem", "Text", "CannotStore", "NoPrompt", "NotInstalled", "if_disk_fails")
     )
+    calls += calls_of("Damaged", "Unsound")
     assert len(calls) > 200
     for where, call in calls:
         key, given = call.args[0], {keyword.arg for keyword in call.keywords}

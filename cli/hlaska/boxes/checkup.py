@@ -13,6 +13,7 @@ from hlaska.boxes.tools import BoxStore, count
 from hlaska_core import report
 from hlaska_core.identity import Identity
 from hlaska_server.hq import Hq
+from hlaska_server.storage import soundness
 from hlaska_server.texts.problem import Problem
 
 Level = Literal["ok", "note", "warning", "fault"]
@@ -50,11 +51,10 @@ def laptop(hq: Hq) -> Iterator[Finding]:
         yield Finding("fault", f"cannot write in {folder} ({error.strerror}); move the folder")
     if any(name in part.lower() for part in folder.parts for name in _SYNCED_FOLDERS):
         yield Finding("warning", "a cloud drive may damage the log while HQ runs; move the folder")
-    (verdict,) = db.execute("PRAGMA quick_check(1)").fetchone()
-    if verdict == "ok":
-        yield Finding("ok", "the log is sound")
-    else:
-        yield Finding("fault", "the log is damaged; restore a backup")
+    if fault := soundness.fault_in(hq.store.log.path):
+        yield Finding("fault", f"the log is damaged ({fault}); `hlaska serve` salvages it")
+        return
+    yield Finding("ok", "the log is sound")
     (newest,) = db.execute("SELECT max(stored_at) FROM log WHERE run = ?", (hq.run.id,)).fetchone()
     now = hq.setup.iso(hq.now())
     if newest and newest > hq.now() + _CLOCK_SLACK_S:

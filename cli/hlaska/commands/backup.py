@@ -12,7 +12,7 @@ def backup(
         bool, typer.Option("--auto", help="Also have HQ back up there every five minutes.")
     ] = False,
 ) -> None:
-    """Save the whole game in one zip file. Safe while HQ runs."""
+    """Save the whole game in one zip file, and check it. Safe while HQ runs."""
     from hlaska_server.hq import Hq
     from hlaska_server.storage.backup import make
 
@@ -26,14 +26,15 @@ def backup(
 
 def restore(
     source: Annotated[
-        Path, typer.Argument(metavar="BACKUP", help="A backup, or a folder of them for the newest.")
+        Path,
+        typer.Argument(metavar="BACKUP", help="A backup, or a folder for its newest sound one."),
     ],
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="The game folder to fill.")],
 ) -> None:
     """Bring a game back from a backup. The boxes then send HQ all that happened since."""
     from hlaska_server.storage import backup
 
-    used, aside = backup.restore(source, folder)
+    used, aside = backup.restore(source, folder, lambda why: print(f"Passed over: {why}."))
     print(f"Restored {used} to {folder}.")
     if aside:
         print(f"What was there before is now in {aside}.")

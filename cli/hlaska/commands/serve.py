@@ -19,15 +19,18 @@ async def _serve(
     from hlaska_gateway.mqtt import Connection
     from hlaska_gateway.ports import find_port
     from hlaska_server.hq import Hq
+    from hlaska_server.playing import disk_tasks
     from hlaska_server.service import Service, listen
-    from hlaska_server.storage import lock
+    from hlaska_server.storage import lock, salvage
 
     say = serving.say
     with serving.radio_problems():
         radio_port = find_port(radio) if radio else None
+    salvage.if_damaged(folder, say)
     async with AsyncExitStack() as exits:
         hq = exits.enter_context(closing(Hq(folder)))
         exits.enter_context(lock.claim(folder))
+        disk_tasks.say_losses(hq, say)
         listener = exits.enter_context(listen(port, lan))
         service = Service(hq, listener, Connection, say, broker, extra=[routes.feature])
         await exits.enter_async_context(service.linked())

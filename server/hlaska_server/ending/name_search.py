@@ -14,14 +14,14 @@ from typing import NamedTuple
 
 from hlaska_core import records
 from hlaska_core.wire import put_varint
-from hlaska_server.storage import keys, lock, log, old_keys
+from hlaska_server.storage import database, keys, lock, log, newest_row, old_keys
 from hlaska_server.storage.folder import JOURNALS
 
 VIRTUAL_BOXES = "virtual-boxes"
 # HQ's own files. They hold no name, or, like the log, are cleaned and not deleted.
 _OWN = (
-    *(log.FILE, log.FILE + "-wal", log.FILE + "-shm", keys.FILE, old_keys.FILE),
-    *(lock.NOTE, "invites.json", "demo.json"),
+    *(log.FILE + ending for ending in ("", database.WAL, database.SHM, newest_row.ENDING)),
+    *(keys.FILE, old_keys.FILE, lock.NOTE, "invites.json", "demo.json"),
 )
 _MOST_BYTES = 256 << 20
 _ZIP_DEPTH = 3  # a backup holds an export, which is a zip itself

@@ -1,27 +1,25 @@
 """Automatic backups, to the set-up's `backup_folder`."""
 
 import asyncio
+import contextlib
 from pathlib import Path
 
 from hlaska_server.hq import Hq
 from hlaska_server.jobs import Every
-from hlaska_server.storage import backup
-from hlaska_server.texts.problem import Problem, if_disk_fails
+from hlaska_server.storage import backup, backup_series
+from hlaska_server.storage.log import EVERY_RUN, CannotStore
+from hlaska_server.texts.problem import Problem
 
 _LOOK_S = 15
 GAP_MS = 300_000
 KEPT = 48
-_LABEL = "auto-"
 
 
 def _back_up(folder: Path, game_id: str, to: Path) -> None:
     # Making the folder would hide that the stick is not plugged in.
     if not to.is_dir():
         raise Problem("storage.backup.no_folder", to=to)
-    backup.make(folder, to, _LABEL)
-    with if_disk_fails("storage.backup.cannot_remove", to=to):
-        for old in sorted(to.glob(f"hlaska-{game_id}-{_LABEL}*.zip"))[:-KEPT]:
-            old.unlink()
+    backup_series.rotate(backup.make(folder, to, automatic=True), game_id, KEPT)
 
 
 class Backups:
@@ -41,10 +39,15 @@ class Backups:
         if too_soon or self._saved == (to, row):
             return
         try:
+            if hq.store.log.halted:  # the folder may hold another game's files by now
+                raise Problem.of(hq.store.log.halted)
             await asyncio.to_thread(_back_up, hq.folder, hq.keys.game_id, Path(to).expanduser())
         except Problem as problem:
             hq.last_backup = {"at": hq.last_backup["at"], "error": str(problem)}
             raise
+        if hq.setup.backup_folder == to:  # erasing may have taken a name out of it meanwhile
+            with contextlib.suppress(CannotStore):
+                hq.store.log.remember(EVERY_RUN, backup_series.PLACE, to)
         self._saved, self._saved_ms = (to, row), now_ms
         hq.last_backup = {"at": hq.setup.iso(hq.now()), "error": None}
 

@@ -108,8 +108,6 @@ def _restore(game: Situation) -> list[Task]:
 
 def laptop_tasks(game: Situation) -> list[Task]:
     state, tasks = game.state, []
-    if state["disk_error"]:
-        tasks += game.task("disk_full", "now", why=state["disk_error"])
     working = working_gateways(state)
     if not state["gateways"]:
         tasks += game.task("no_gateway", "now" if state["day"] else "soon")

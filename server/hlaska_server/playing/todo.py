@@ -1,6 +1,6 @@
 """The one to-do list. It follows from the state, so an item goes when its cause does."""
 
-from hlaska_server.playing import field_tasks, gear_tasks
+from hlaska_server.playing import disk_tasks, field_tasks, gear_tasks
 from hlaska_server.playing.task import Situation, Task
 
 _URGENCY = ("now", "soon", "later")
@@ -9,6 +9,7 @@ _SOURCES = (
     field_tasks.dungeon_tasks,
     field_tasks.siege_tasks,
     field_tasks.call_tasks,
+    disk_tasks.disk_tasks,
     gear_tasks.laptop_tasks,
     gear_tasks.box_tasks,
     field_tasks.record_tasks,
@@ -19,6 +20,7 @@ _ORGANISERS = (
     *("disk_full", "no_gateway", "no_radio", "gateway_down", "clock_outvoted", "restore"),
     *("backup_failing", "not_loaded", "time_unplaced", "conflict", "blocked_card", "caver_tie"),
     *("treasure", "forged_twice", "old_keys", "clock_wrong", "may_repeat"),
+    *("log_halted", "log_loss"),
 )
 
 

@@ -14,6 +14,7 @@ from hlaska_server.setup.model import CHANNEL
 from hlaska_server.texts.problem import Problem
 
 FILE = "keys.json"
+RESTORING = ".restoring"  # a folder that is there until a restore has put the keys in place
 FORMAT = 1
 STAFF_CHANNEL = "HlaskaStaff"
 _CACHED_BOXES = 512
@@ -37,14 +38,24 @@ class Keys:
     def read(cls, folder: Path) -> "Keys":
         path = folder / FILE
         try:
-            data = json.loads(path.read_text("utf-8-sig"))
-            if data["format"] != FORMAT:
-                raise Problem("storage.newer", path=path)
-            return cls(str(data["game"]), bytes.fromhex(data["key"]))
+            return cls.parse(path.read_bytes(), path)
         except (FileNotFoundError, NotADirectoryError):
+            if (folder / RESTORING).exists():
+                raise Problem("storage.backup.broke_off", folder=folder) from None
             raise Problem("storage.no_game", folder=folder) from None
-        except (OSError, ValueError, KeyError, TypeError) as error:
+        except (OSError, ValueError) as error:
             raise Problem("storage.damaged", path=path, why=error) from None
+
+    @classmethod
+    def parse(cls, content: bytes, source: Path) -> "Keys":
+        """Raises `ValueError` if it is damaged."""
+        try:
+            data = json.loads(content.decode("utf-8-sig"))
+            if data["format"] != FORMAT:
+                raise Problem("storage.newer", path=source)
+            return cls(str(data["game"]), bytes.fromhex(data["key"]))
+        except (KeyError, TypeError) as error:
+            raise ValueError(error) from None
 
     def write(self, folder: Path) -> None:
         data = {"format": FORMAT, "game": self.game_id, "key": self._game.secret.hex()}

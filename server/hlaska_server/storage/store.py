@@ -6,25 +6,36 @@ the disk.
 """
 
 import secrets
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from hlaska_server.clock import HqClock
 from hlaska_server.game.game import Game
 from hlaska_server.game.happening import Happening
-from hlaska_server.game.rows import RECORD
-from hlaska_server.storage import log, runs
+from hlaska_server.game.rows import RECORD, Row
+from hlaska_server.storage import log, losses, newest_row, runs, soundness
 from hlaska_server.storage.keys import Keys
-from hlaska_server.storage.log import EVERY_RUN, CannotStore, Log
+from hlaska_server.storage.log import EVERY_RUN, CannotStore, Damaged, Log
+from hlaska_server.storage.losses import Gap, Loss
 from hlaska_server.storage.runs import Restore, Run
 from hlaska_server.texts.problem import Problem
 
 REKEYED = "rekeyed"  # the kind of row that says: read the keys again
 ERASED = "erased"  # and the kind that says: earlier rows were rewritten, so read them all again
 _CHANGE_NUMBER = "change_number"
+_TRIED = "tried"
 _ALARM_MS = 180_000
 _NUMBERS_BEGAN = 1_700_000_000
+
+
+def folded(rows: Iterable[Row]) -> Game:
+    game = Game()
+    for row in rows:
+        game.take(row)
+    for story in game.stories().values():
+        story.fold()
+    return game
 
 
 class GameStore:
@@ -34,19 +45,49 @@ class GameStore:
         clock: HqClock,
         durable: bool = True,
         random_bytes: Callable[[int], bytes] = secrets.token_bytes,
+        held: tuple[Keys, Log] | None = None,
     ) -> None:
+        """`held` stands in for the folder's files, for a game that is yet to be put there."""
         self.folder = folder
         self.clock = clock
         self.random_bytes = random_bytes
-        self.keys = Keys.read(folder)
-        if not (folder / log.FILE).is_file():
-            raise Problem("storage.log.missing", path=folder / log.FILE)
-        self.log = Log(folder / log.FILE, durable)
-        self.disk_error = ""
+        path = folder / log.FILE
+        self.keys = held[0] if held else Keys.read(folder)
+        if not held and not path.is_file():
+            raise Problem("storage.log.missing", path=path)
+        if not held and not path.stat().st_size:
+            raise Problem("storage.log.empty", path=path)
+        self.log = held[1] if held else Log(path, durable)
+        self.disk_error = str(self.log.unwritable or "")
         self._failed_ms = 0
         self.on_change: Callable[[list[Happening]], None] = lambda happenings: None
         self.orders = 0  # counts the rows that are not a box's records
-        self.reload()
+        self.losses: dict[int, Loss] = {}  # by the id of the row that tells of each
+        try:
+            self.reload()
+        except Exception:
+            self.log.close()
+            if not held and (fault := soundness.fault_in(path)):
+                raise Damaged("storage.log.damaged", path=path, why=fault) from None
+            raise
+        self._cut_short = self._lost_end() if durable and not held else None
+        if self._cut_short:
+            with suppress(CannotStore), self.writing():  # else the first write that succeeds tells
+                pass
+
+    def _lost_end(self) -> Gap | None:
+        # In this order, since another process may be adding rows.
+        noted, newest = newest_row.read(self.log.path), self.log.newest()
+        if not noted or noted.id <= newest.id:
+            return None
+        return Gap(newest.id + 1, noted.id, newest.stored_at, noted.stored_at)
+
+    def _noting(self, rows: Iterable[Row]) -> Iterator[Row]:
+        for row in rows:
+            self.last_row = row.id
+            if row.kind == losses.KIND:
+                self.losses[row.id] = Loss.read(row.data())
+            yield row
 
     def reload(self) -> None:
         """Folds the current run from the start."""
@@ -56,22 +97,20 @@ class GameStore:
         self.run = Run.read(rows[-1].data())
         self.clock.set_offset(self.run.clock_offset_s)
         self.clock.forget()
-        self.game = Game()
-        self.last_row = 0
+        self.last_row, self.losses = 0, {}
         self.orders += 1
-        for row in self.log.rows(self.run.id):
-            self.game.take(row)
-            self.last_row = row.id
-        for story in self.game.stories().values():
-            story.fold()
+        self.game = folded(self._noting(self.log.rows(self.run.id)))
         self.on_change([])
 
     def refresh(self) -> None:
         """Takes the rows that are new, whoever wrote them."""
-        rows = list(self.log.rows(self.run.id, self.last_row))
+        try:
+            rows = [] if self.log.halted else list(self.log.rows(self.run.id, self.last_row))
+        except Damaged as damage:
+            self.halt(damage)
+            return
         happenings = []
-        for row in rows:
-            self.last_row = row.id
+        for row in self._noting(rows):
             self.orders += row.kind != RECORD
             if row.kind == runs.KIND:
                 if row.data()["id"] != self.run.id:
@@ -95,6 +134,10 @@ class GameStore:
     def writing(self) -> Iterator[None]:
         """Inside, the game is up to date and no one else writes. Do not nest."""
         try:
+            if self._cut_short:
+                with self.log.writing():
+                    self.note_loss(Loss([self._cut_short]))
+                self._cut_short = None
             with self.log.writing():
                 self.refresh()
                 yield
@@ -107,6 +150,19 @@ class GameStore:
         # A full disk still takes a write that needs no new page, which proves nothing.
         recovered = self.last_row > before or self.clock.ticks_ms() - self._failed_ms > _ALARM_MS
         if self.disk_error and recovered:
+            self.disk_error = ""
+            self.on_change([])
+
+    def halt(self, why: CannotStore) -> None:
+        """From now on nothing is stored, and so nothing is acknowledged."""
+        self.log.halted, self.disk_error = why, str(why)
+        self.on_change([])
+
+    def try_the_disk(self) -> None:
+        """Raises `CannotStore` if it takes no write, and otherwise ends the alarm."""
+        with self.writing():
+            self.log.remember(EVERY_RUN, _TRIED, self.clock.now_ms())
+        if self.disk_error:
             self.disk_error = ""
             self.on_change([])
 
@@ -134,10 +190,16 @@ class GameStore:
         self.log.remember(self.run.id, _CHANGE_NUMBER, number)
         return number
 
-    def mark_restored(self) -> None:
+    def note_loss(self, loss: Loss) -> None:
+        """Call while writing. HQ tells an organiser, and goes on as after a restore."""
+        self.append(losses.KIND, loss._asdict())
+        # A salvaged log may lack the cause of any change that a box has had, however old.
+        self.mark_restored(lost_from=1 if loss.kept_in and loss.gaps else 0)
+
+    def mark_restored(self, lost_from: int = 0) -> None:
         """Call while writing. The boxes will send again whatever this log lacks."""
         earlier = self.run.restored
-        lost_from = earlier.lost_from if earlier else self.next_change_number()
+        lost_from = lost_from or (earlier.lost_from if earlier else self.next_change_number())
         # No HQ gives out a number a second, so the clock is above all that the lost one used.
         lost_until = self.next_change_number(self.clock.now() - _NUMBERS_BEGAN)
         epoch = self.random_number(2)

@@ -15,6 +15,7 @@ from hlaska_server.link.state import BoxState, Message, NoBox
 from hlaska_server.playing.checklist import checklist
 from hlaska_server.playing.gear_tasks import clock_is_wrong
 from hlaska_server.playing.task import Situation
+from hlaska_server.storage.log import CannotStore
 from hlaska_server.texts.problem import Problem
 from hlaska_server.web import Context, Feature, Nav, RequestContext, Role, View, allow
 
@@ -96,6 +97,9 @@ async def back_up_now(context: Context, folder: Annotated[str, Body(embed=True)]
     hq, folder = context.hq, folder.strip().strip('"')  # as Windows copies a path
     made = await asyncio.to_thread(_back_up, hq.folder, folder)
     hq.last_backup = {"at": hq.setup.iso(hq.now()), "error": None}
-    hq.change_setup({"backup_folder": folder})
+    try:
+        hq.change_setup({"backup_folder": folder})
+    except CannotStore as why:  # a full disk is when a backup is needed most
+        hq.last_backup["error"] = context.t("storage.backup.not_automatic", why=why)
     context.web.live.changed()
     return {"file": str(made)}
