@@ -21,6 +21,8 @@ def erase(
         for key, paths in (("files", traces.named), ("unread", traces.unread)):
             if paths:
                 print(translate("en", f"ending.erase.{key}"), *paths, sep="\n  ")
+        for warning in erasing.warnings(hq.store, traces, "en"):
+            print("Warning:", warning)
         if not yes:
             typer.confirm("Erase?", abort=True)
         erasing.erase_or_ask_hq(hq.store)

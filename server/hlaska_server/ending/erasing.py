@@ -11,6 +11,7 @@ import random
 import re
 from http import HTTPStatus
 from http.client import HTTPConnection, HTTPException
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -20,11 +21,14 @@ from hlaska_server.ending import name_search
 from hlaska_server.ending.name_search import FoundFiles, Names
 from hlaska_server.game import view
 from hlaska_server.game.rows import MARK, MESSAGE, RECORD, SETUP, Row
+from hlaska_server.playing.last_reports import ends_at
 from hlaska_server.setup import patches
-from hlaska_server.storage import lock
+from hlaska_server.storage import backup_series, lock
+from hlaska_server.storage.log import EVERY_RUN
 from hlaska_server.storage.store import ERASED, GameStore
-from hlaska_server.texts import LANGUAGES, translate
+from hlaska_server.texts import LANGUAGES, Text, translate
 from hlaska_server.texts.problem import Problem, if_disk_fails
+from hlaska_server.texts.times import when
 
 _GONE = "…"
 _JSON = "application/json"
@@ -152,15 +156,35 @@ def survey(store: GameStore) -> tuple[int, FoundFiles]:
     return len(erasure.nicknames), _traces(store, erasure)
 
 
+def _is_backup(path: Path) -> bool:
+    return path.match("hlaska-*.zip")
+
+
+def warnings(store: GameStore, found: FoundFiles, language: str) -> list[Text]:
+    """What should give a person pause before erasing."""
+    setup, end, now = store.game.setup, ends_at(store.game), store.clock.now()
+    said = []
+    if now < end:
+        until = when(setup.iso(end), setup.iso(now), language)
+        said.append(Text("ending.erase.running", time=until))
+    if count := sum(map(_is_backup, found.named)):
+        said.append(Text("ending.erase.backups", n=count))
+    return said
+
+
 def erase(store: GameStore) -> FoundFiles:
     """Files go first, while the names are there to look for: if it breaks off, it is repeated."""
     found = _traces(store, _Erasure(store))
+    # Without its folder, HQ would make no more backups.
+    backups = {Path(store.game.setup.backup_folder).expanduser().resolve()}
+    backups |= {path.parent.resolve() for path in found.named if _is_backup(path)}
     for path in found.named:
         with if_disk_fails("ending.error.cannot_delete", path=path):
             path.unlink(missing_ok=True)
         for parent in list(path.relative_to(store.folder).parents)[:-1]:
             with contextlib.suppress(OSError):  # only an empty one goes
-                (store.folder / parent).rmdir()
+                if (store.folder / parent).resolve() not in backups:
+                    (store.folder / parent).rmdir()
     with store.writing():
         erasure, document = _Erasure(store), patches.Document()
         for row in erasure.rows:
@@ -169,6 +193,7 @@ def erase(store: GameStore) -> FoundFiles:
             if row.kind == SETUP:
                 document = patches.applied(document, cleaned.data())
         patches.validated(document)
+        store.log.remember(EVERY_RUN, backup_series.PLACE, "")
         store.append(ERASED, {}, shared=True)
     store.log.scrub()
     return found

@@ -132,7 +132,7 @@ async def download(context: Context, name: str) -> Response:
 
 @router.get("/ending/erase", include_in_schema=False)
 async def erase_page(context: Context) -> Response:
-    from hlaska_server.ending.erasing import survey
+    from hlaska_server.ending.erasing import survey, warnings
     from hlaska_server.ending.name_search import FoundFiles
     from hlaska_server.hq import Hq
 
@@ -145,7 +145,10 @@ async def erase_page(context: Context) -> Response:
 
     count, traces = await asyncio.to_thread(look)
     named, unread = ([path.relative_to(folder) for path in paths] for paths in traces)
-    return context.page("play/erase.html", count=count, named=named, unread=unread)
+    said = [
+        text.say(context.language) for text in warnings(context.hq.store, traces, context.language)
+    ]
+    return context.page("play/erase.html", count=count, named=named, unread=unread, warnings=said)
 
 
 @router.post("/api/erase", include_in_schema=False, status_code=204)
