@@ -177,6 +177,23 @@ def test_a_running_hq_notices_damage_stores_no_more_and_keeps_its_backups(game, 
         assert len(hq.game.marks) == 151 and not lost_ids(hq)
 
 
+@posix
+def test_the_pages_still_open_and_raise_the_alarm_when_the_whole_log_is_zeroed():
+    with playing("11:30") as stage:
+        organiser, game = Organiser(stage), stage.camp.laptop.folder
+        watch = log_watch.LogWatch(organiser.hq)
+        organiser.play("found troskov elves-1", 60)
+        asyncio.run(watch.settle())
+        for page in range(1, bad_disk.page_count(game)):
+            bad_disk.zero_page(game, page)
+        organiser.hq.store.log.db.execute("PRAGMA shrink_memory")
+        organiser.play("payout troskov elves-2", 300)
+        assert organiser.kinds()[0] == "log_halted"
+        assert stage.forest.boxes["troskov"].screen().footer == "Not sent: use the radio"
+        for path in ("/map", "/fleet", "/history", "/api/state", "/api/feed"):
+            organiser.get(path)
+
+
 def crash(game, settled, unsettled):
     code = f"""
 import asyncio

@@ -203,7 +203,10 @@ class Log:
 
     def shared(self, kind: str) -> list[Row]:
         query = "SELECT * FROM log WHERE kind = ? AND run = ? ORDER BY id"
-        return [Row._make(row) for row in self._select(query, kind, EVERY_RUN)]
+        try:
+            return [Row._make(row) for row in self._select(query, kind, EVERY_RUN)]
+        except Damaged:  # as in `recall`
+            return []
 
     def id_of(self, key: str | None) -> int | None:
         row = self._one("SELECT id FROM log WHERE key = ?", key)
