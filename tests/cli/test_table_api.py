@@ -1,3 +1,4 @@
+import re
 import signal
 import subprocess
 import sys
@@ -40,7 +41,8 @@ def all_that_a_rival_sees(rival):
     with rival.stream("GET", "/api/stream?view=table") as stream:
         event = next(line for line in stream.iter_lines() if line.startswith("data:"))
     pages = [rival.get(path).text for path in ("/table", "/api/table", "/api/table/box")]
-    return [event, *pages]
+    # Revisions only count the steps, from a random start.
+    return [re.sub(r'"revision":\d+', "", text) for text in (event, *pages)]
 
 
 def test_what_a_rival_sees_does_not_depend_on_a_bid(served):
@@ -53,6 +55,7 @@ def test_what_a_rival_sees_does_not_depend_on_a_bid(served):
         press(owner, "ok")
         sealed = [*all_that_a_rival_sees(rival), refusal(rival, "bid", seat=0, mana=9, witches=1)]
         seen.append((typing, sealed, press(rival, "back"), press(rival, "ok menu 4")))
+        press(rival, "back")
     assert seen[0] == seen[1]
     assert seen[0][0][-1] == "Someone else is holding the box."
 

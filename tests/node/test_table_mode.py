@@ -23,6 +23,11 @@ def at_markers(controls):
     return controls.keys("1 1 ok 2 ok ok ok 2 1 3 2 1 2 1 3").see("Markers")
 
 
+def at_first_turn(controls):
+    at_markers(controls).tap(SOVA).keys("1 1 1 1 ok").tap(LISKA).keys("1 1 1 1 ok")
+    return controls.keys("1 6 ok 1 ok ok").see("1. Sova", "Turn 1")
+
+
 @pytest.mark.parametrize("play", [play_soumrak, play_heroscape])
 def test_a_whole_game_fits_the_screen_in_both_languages(controls, play):
     play(controls)
@@ -39,7 +44,34 @@ def test_a_bid_left_on_the_screen_is_hidden_and_dropped(controls):
     bids_only(controls).tap(SOVA).keys("2 ok 6 1").see("7")
     controls.now_ms += PRIVATE_MS
     assert "7" not in controls.read()
-    controls.see("1 Sova")
+    controls.see("Hidden after 20 s.", "Nothing was entered.").keys("back back").see("1 Sova")
+
+
+@pytest.mark.parametrize("rest_of_the_bid", ["2 ok ok", "back 2 1 ok ok", "menu 2 1 ok ok"])
+def test_keys_meant_for_a_hidden_bid_seal_nobodys(controls, rest_of_the_bid):
+    bids_only(controls).tap(SOVA).keys("2 ok")
+    controls.now_ms += PRIVATE_MS
+    controls.keys(rest_of_the_bid)
+    assert controls.box.table.last == ["stock", 10]
+    controls.tap(SOVA).keys("2 ok 2 ok").see("✓ Sova", "2 Liška")
+
+
+def test_ok_meant_for_hidden_markers_skips_no_turn(controls):
+    turn = at_first_turn(controls).read()
+    controls.tap(SOVA).see("X: A10")
+    controls.now_ms += PRIVATE_MS
+    assert controls.keys("ok back back").read() == turn
+
+
+def test_a_card_read_twice_changes_nothing_and_another_card_stops_the_bid(controls):
+    bids_only(controls).tap(SOVA).keys("2 ok 3").tap(SOVA).see("Sova\n3")
+    controls.tap(LISKA).keys("1 ok").see("Another card")
+    assert controls.box.table.last == ["stock", 10]
+
+
+def test_a_refusal_waits_for_ok_and_does_not_swallow_the_next_players_card(controls):
+    bids_only(controls).tap(SOVA).keys("2 ok 6 6 ok 1 2").see("Not enough mana")
+    controls.tap(LISKA).keys("1 ok ok").see("1 Sova", "✓ Liška")
 
 
 def test_a_bid_is_never_shown_again_even_to_its_owner(controls):
@@ -103,7 +135,7 @@ def test_a_damaged_game_can_be_erased(controls):
 def test_a_long_game_is_kept_in_small_files_and_a_new_game_erases_them(controls):
     bids_only(controls)
     for _ in range(120):
-        controls.box.do(["adjust", "points", 0, 1])
+        controls.box.do("hand", ["adjust", "points", 0, 1])
     store = controls.box.store
     assert max(len(store.read(name)) for name in store.names()) < 2000
     controls.cut_power()

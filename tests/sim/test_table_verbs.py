@@ -1,6 +1,7 @@
 import pytest
 
 from hlaska_node.modes.table.box import FORGOTTEN_MS
+from hlaska_node.modes.table.mode import PRIVATE_MS
 from support.game import playing
 
 
@@ -53,6 +54,22 @@ def test_a_card_that_cannot_be_read_changes_nothing(stage):
     assert (box.screen().tag, box.last_beep) == ("refused:blank", "no")
     box.key("1")
     assert box.screen().text() == before
+
+
+def test_keys_on_a_covered_box_do_nothing_until_back_twice_or_a_card(stage):
+    stage.act("table lomna soumrak elves-1 humans-1")
+    box = stage.forest.boxes["lomna"]
+    stage.act("tap lomna elves-1")
+    stage.wait(PRIVATE_MS // 1000)
+    outcomes(stage, *(f"key lomna {key}" for key in ("back", 2, "ok", "ok")))
+    assert (box.screen().tag, box.last_beep) == ("covered", "no")
+    outcomes(stage, "key lomna back", "key lomna back")
+    assert "✓" not in "".join(box.screen().text())
+    assert box.screen().tag == "table:bids"
+    stage.act("tap lomna elves-1")
+    stage.wait(PRIVATE_MS // 1000)
+    stage.act("tap lomna humans-1")
+    assert "1-6" in box.screen().footer
 
 
 def test_a_forgotten_box_returns_to_its_village_and_keeps_the_game(stage):

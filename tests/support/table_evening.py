@@ -9,6 +9,15 @@ from hlaska_node.screens.render import fits
 SOVA, LISKA, JEZEVEC = 1, 2, 3
 
 
+class Clock:
+    """The table's clock, which moves only when a test moves it."""
+
+    ms = 0
+
+    def __call__(self):
+        return self.ms
+
+
 class DemoControls:
     def keys(self, keys):
         for key in keys.split():

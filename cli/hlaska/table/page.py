@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -10,7 +11,8 @@ from pydantic import BaseModel, Field, StringConstraints
 
 from hlaska.table import aids
 from hlaska.table.army_cards import ArmyCards, TypedCard
-from hlaska.table.shared_box import SharedBox
+from hlaska.table.revisions import Press, Revisions
+from hlaska.table.shared_box import SharedBox, monotonic_ms
 from hlaska.table.view import display, public_view
 from hlaska_core.table import Refused
 from hlaska_core.table.soumrak import MOST_MANA, Soumrak
@@ -63,18 +65,29 @@ async def _hand(request: Request, response: Response) -> str:
 Hand = Annotated[str, Depends(_hand)]
 
 
+async def _press(request: Request, hand: Hand, seen: int | None = None) -> Press:
+    return Press(hand, request.url.path, seen)
+
+
+Pressed = Annotated[Press, Depends(_press)]
+
+
 async def _refuse_step(request: Request, error: Exception) -> Response:
     assert isinstance(error, Refused)
     context = await context_of(request)
     return await refuse(request, Problem.relayed(error.text(context.language)))
 
 
-def table_app(folder: Path, lan: bool = False) -> FastAPI:
-    box, library = SharedBox(folder), ArmyCards(folder / "army-cards.json")
+def table_app(folder: Path, lan: bool = False, now_ms: Callable[[], int] = monotonic_ms) -> FastAPI:
+    box, library = SharedBox(folder, now_ms=now_ms), ArmyCards(folder / "army-cards.json")
+    revisions = Revisions(box, now_ms)
 
     def view(context: RequestContext, _: str = "") -> dict[str, Any]:
         saved = [card.model_dump() for card in library.cards]
-        return public_view(box, context.language) | {"army_cards": saved}
+        return public_view(box, context.language) | {
+            "army_cards": saved,
+            "revision": revisions.newest,
+        }
 
     async def announce(context: Context) -> None:
         """Pages are woken on a later turn of the loop, when the route has done its work."""
@@ -84,8 +97,6 @@ def table_app(folder: Path, lan: bool = False) -> FastAPI:
 
     @pages.get("/table")
     async def page(request: Request, context: Context) -> Response:
-        box.speak(context.language)
-        context.web.live.changed("table")
         response = context.page("table.html")
         _know_browser(request, response)
         return response
@@ -95,13 +106,13 @@ def table_app(folder: Path, lan: bool = False) -> FastAPI:
         return view(context)
 
     @pages.get("/api/table/box")
-    async def own_screen(hand: Hand) -> dict[str, Any]:
-        return display(box.screen(hand))
+    async def own_screen(hand: Hand, context: Context) -> dict[str, Any]:
+        return _own_screen(box, revisions, hand, context.language)
 
     actions = APIRouter(prefix="/api/table", dependencies=[allow(*ANYONE), Depends(announce)])
-    _add_box(actions, box)
-    _add_steps(actions, box)
-    _add_armies(actions, box, library)
+    _add_box(actions, box, revisions)
+    _add_steps(actions, box, revisions)
+    _add_armies(actions, box, revisions, library)
     nav, views = [Nav("/table", "table.title", "die")], [View("table", view, ANYONE)]
     own = Feature(pages, nav, views, templates=Path(__file__).with_name("templates"))
     features = [own, Feature(actions), Feature(aids.router)]
@@ -110,51 +121,83 @@ def table_app(folder: Path, lan: bool = False) -> FastAPI:
     return app
 
 
-def _add_box(router: APIRouter, box: SharedBox) -> None:
+def _own_screen(box: SharedBox, revisions: Revisions, hand: str, language: str) -> dict[str, Any]:
+    return display(box.screen(hand, language)) | {"revision": revisions.newest}
+
+
+def _add_box(router: APIRouter, box: SharedBox, revisions: Revisions) -> None:
+    def answer(hand: str, language: str) -> dict[str, Any]:
+        return _own_screen(box, revisions, hand, language) | {"beep": box.take_beep()}
+
     @router.post("/key")
-    async def press(hand: Hand, key: Annotated[Key, Body(embed=True)]) -> dict[str, Any]:
-        box.press(hand, key)
-        return display(box.screen(hand)) | {"beep": box.take_beep()}
+    async def press_key(
+        press: Pressed, context: Context, key: Annotated[Key, Body(embed=True)]
+    ) -> dict[str, Any]:
+        with revisions.key(press):
+            box.press(press.hand, key, context.language)
+        return answer(press.hand, context.language)
 
     @router.post("/tap")
-    async def tap(hand: Hand, card: Annotated[int, Body(embed=True)]) -> dict[str, Any]:
-        box.tap(hand, card)
-        return display(box.screen(hand)) | {"beep": box.take_beep()}
+    async def tap(
+        press: Pressed, context: Context, card: Annotated[int, Body(embed=True)]
+    ) -> dict[str, Any]:
+        with revisions.key(press):
+            box.tap(press.hand, card, context.language)
+        return answer(press.hand, context.language)
 
 
-def _add_steps(router: APIRouter, box: SharedBox) -> None:
+def _add_steps(router: APIRouter, box: SharedBox, revisions: Revisions) -> None:
     @router.post("/start", status_code=204)
-    async def start(opening: Opening) -> None:
+    async def start(press: Pressed, opening: Opening) -> None:
         if len({name.casefold() for name in opening.players}) < len(opening.players):
             raise Problem("table.error.same_name")
-        box.start(opening.game, opening.full, opening.players, opening.steps())
+        with revisions.step(press):
+            box.start(press.hand, opening.game, opening.full, opening.players, opening.steps())
 
     @router.post("/undo", status_code=204)
-    async def undo() -> None:
-        box.undo()
+    async def undo(press: Pressed) -> None:
+        with revisions.step(press):
+            box.undo(press.hand)
 
     @router.post("/bid", status_code=204)
     async def bid(
-        hand: Hand, seat: Seat, mana: Annotated[int, Body()], witches: Annotated[int, Body()] = 0
+        press: Pressed,
+        seat: Seat,
+        mana: Annotated[int, Body()],
+        witches: Annotated[int, Body()] = 0,
     ) -> None:
-        box.do(["bid", seat, hand, mana, witches])
+        with revisions.step(press, ("choice", seat)):
+            box.do(press.hand, ["bid", seat, press.hand, mana, witches])
 
     @router.post("/markers", status_code=204)
     async def markers(
-        hand: Hand, seat: Seat, armies: Annotated[tuple[int, int, int, int], Body()]
+        press: Pressed, seat: Seat, armies: Annotated[tuple[int, int, int, int], Body()]
     ) -> None:
-        box.do(["markers", seat, hand, *armies])
+        with revisions.step(press, ("choice", seat)):
+            box.do(press.hand, ["markers", seat, press.hand, *armies])
 
     @router.post("/sheet", status_code=204)
-    async def sheet(seat: Seat, sheet: aids.TypedSheet) -> None:
-        box.do(["sheet", seat, sheet.places, sheet.stones, sheet.council])
-        game = box.table and box.table.game
-        assert isinstance(game, Soumrak), "no other game takes a sheet"
-        if change := sheet.track - game.counters["points"][seat]:
-            box.do(["adjust", "points", seat, change])
+    async def sheet(press: Pressed, seat: Seat, sheet: aids.TypedSheet) -> None:
+        with revisions.step(press, ("sheet", seat), _stale_sheet(box, seat)):
+            box.do(press.hand, ["sheet", seat, sheet.places, sheet.stones, sheet.council])
+            game = box.table and box.table.game
+            assert isinstance(game, Soumrak), "no other game takes a sheet"
+            change = sheet.track - game.counters["points"][seat]
+            if change and "track" in sheet.model_fields_set:
+                box.do(press.hand, ["adjust", "points", seat, change])
 
 
-def _add_armies(router: APIRouter, box: SharedBox, library: ArmyCards) -> None:
+def _stale_sheet(box: SharedBox, seat: int) -> Problem | None:
+    game = box.table and box.table.game
+    if not isinstance(game, Soumrak) or seat not in game.seats:
+        return None
+    name, track, total = game.players[seat], game.counters["points"][seat], game.totals()[seat]
+    return Problem("table.error.stale_sheet", status=409, name=name, track=track, total=total)
+
+
+def _add_armies(
+    router: APIRouter, box: SharedBox, revisions: Revisions, library: ArmyCards
+) -> None:
     @router.post("/army-cards", status_code=204)
     async def save(card: TypedCard) -> None:
         library.save(card)
@@ -164,9 +207,11 @@ def _add_armies(router: APIRouter, box: SharedBox, library: ArmyCards) -> None:
         library.forget(name)
 
     @router.post("/pick", status_code=204)
-    async def pick(seat: Seat, name: Annotated[str, Body()]) -> None:
-        box.do(["pick", seat, *library.named(name).fields()])
+    async def pick(press: Pressed, seat: Seat, name: Annotated[str, Body()]) -> None:
+        with revisions.step(press):
+            box.do(press.hand, ["pick", seat, *library.named(name).fields()])
 
     @router.post("/done", status_code=204)
-    async def done(seat: Annotated[int, Body(embed=True)]) -> None:
-        box.do(["done", seat])
+    async def done(press: Pressed, seat: Annotated[int, Body(embed=True)]) -> None:
+        with revisions.step(press):
+            box.do(press.hand, ["done", seat])

@@ -24,7 +24,7 @@ def display(screen: Screen) -> dict[str, Any]:
 def public_view(box: SharedBox, language: str) -> dict[str, Any]:
     return {
         "private": box.is_private(),
-        "display": display(box.screen(None)),
+        "display": display(box.screen(None, language)),
         "cards": [{"number": number, "name": name} for number, name in box.cards().items()],
         "game": box.table and _game(box.table, language),
     }

@@ -55,24 +55,25 @@ def _line(entry: "list[Any]", checksum: int) -> bytes:
 class Table:
     """`last` is the newest step in force, less its secret; `undone` counts the undos.
 
-    `damaged` is true if more than a torn last line had to be passed over.
+    `count` counts the log's lines. `damaged` is true if more than a torn last line had to be
+    passed over.
     """
 
     def __init__(self, log: "Log") -> None:
         self._log = log
         self.last: "list[Any]" = []
-        self._count = 0
+        self.count = 0
         self._replay()
 
     def do(self, step: "list[Any]") -> None:
         """Raises `Refused`, or the log's OSError; either way the game stays as it was."""
         showed = self._apply(step)
         try:
-            self._append(self._mask(step, self._count, 1))
+            self._append(self._mask(step, self.count, 1))
         except OSError:
             self._replay()
             raise
-        self.last, self._last_number = self._public(step), self._count - 1
+        self.last, self._last_number = self._public(step), self.count - 1
         self._last_showed = showed
 
     def undo(self) -> "list[Any]":
@@ -113,18 +114,18 @@ class Table:
         """Reads the log twice, because it may not fit in the heap: for the undos, then to play."""
         self._void: "set[int]" = set()  # the undos' lines, and those that they cancel
         self._undone_at: "dict[str, int]" = {}
-        self._count = 0
+        self.count = 0
         for body in self._bodies():
             if body.startswith(_UNDO):
                 _, cancelled, showed = json.loads(body)
-                self._void.update((self._count, cancelled))
+                self._void.update((self.count, cancelled))
                 for kind, count in showed.items():
                     self._undone_at[kind] = max(self._undone_at.get(kind, 0), count)
-            self._count += 1
-        if not self._count:
+            self.count += 1
+        if not self.count:
             raise Refused("The saved game is damaged.|Uložená hra je poškozená.")
         self.undone = len(self._void) // 2
-        self.last, self._last_number = [], self._count - 1
+        self.last, self._last_number = [], self.count - 1
         while self._last_number in self._void:
             self._last_number -= 1
         for number, body in enumerate(self._bodies()):
@@ -155,7 +156,7 @@ class Table:
         line = _line(entry, self._checksum)
         self._log.append(line)
         self._checksum = int(line[:8].decode(), 16)
-        self._count += 1
+        self.count += 1
 
     def _public(self, step: "list[Any]") -> "list[Any]":
         """A secret step shrinks to its verb, its seat and whether anything identified the hand."""

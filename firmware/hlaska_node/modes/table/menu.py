@@ -1,5 +1,7 @@
 """What MENU and BACK offer in both games: undo, corrections, the score, settings, history."""
 
+from hlaska_core.table import Refused
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -33,9 +35,12 @@ def describe(prompter: "Prompter", screens: "Any", step: "list[Any]") -> str:
 
 
 def undo(prompter: "Prompter", screens: "Any") -> "Dialogue[None]":
+    count = prompter.table.count
     if prompter.table.last:
         what = describe(prompter, screens, prompter.table.last)
         yield from prompter.confirm(prompter.say("Undo this?|Vrátit krok?"), [what])
+    if prompter.table.count != count:
+        raise Refused("A newer step came. Nothing is undone.|Přibyl nový krok. Nic se nevrací.")
     prompter.table.undo()
     prompter.beep("alarm")
 

@@ -2,7 +2,8 @@
 
 from hlaska_core.table import Refused
 from hlaska_core.table.table import Table, opening
-from hlaska_node.modes.table.prompter import Back, Prompter
+from hlaska_node.modes.table.cover import Cover
+from hlaska_node.modes.table.prompter import Back, Prompter, Tap
 from hlaska_node.modes.table.saved import SavedGame
 from hlaska_node.screens.screen import Screen
 
@@ -11,7 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    from hlaska_node.modes.table.prompter import Dialogue, Tap
+    from hlaska_node.modes.table.prompter import Dialogue
     from hlaska_node.storage.store import Store
 
 # A box put down with a secret on its screen hides it.
@@ -24,7 +25,10 @@ def screens_of(name: str) -> "Any":
 
 
 class TableMode:
-    """`leaving` turns true when the players ask to leave table mode."""
+    """`leaving` turns true when the players ask to leave table mode.
+
+    While there is a `cover`, it takes the place of the screen and the keys.
+    """
 
     def __init__(
         self, store: "Store", language: str, random_bytes: "Callable[[int], bytes]", now_ms: int
@@ -35,6 +39,8 @@ class TableMode:
         self.touched_ms = now_ms
         self._random_bytes = random_bytes
         self._beep = ""
+        self.cover: "Cover | None" = None
+        self._card = 0  # the number of the card that opened the private screen
         self.restart()
 
     def restart(self) -> None:
@@ -44,17 +50,37 @@ class TableMode:
 
     def is_private(self, now_ms: int) -> bool:
         if self.prompter.holder is not None and now_ms >= self.touched_ms + PRIVATE_MS:
-            self.restart()
+            self._hide("Hidden after 20 s. Nothing was entered.|Po 20 s skryto. Nic se nezadalo.")
         return self.prompter.holder is not None
 
     def answer(self, now_ms: int, answer: "str | Tap") -> None:
-        self.is_private(now_ms)
+        private = self.is_private(now_ms)
         self.touched_ms, self._beep = now_ms, "tap"
+        if self.cover:
+            if self.cover.lifts(answer):
+                self.cover = None
+            elif answer != "back":
+                self._beep = "no"
+            if not isinstance(answer, Tap):
+                return
+        if isinstance(answer, Tap) and self.playing and self._screen.tag == "refused:table":
+            self.restart()
+        elif isinstance(answer, Tap) and private:
+            if answer.number != self._card:
+                self._hide("Another card. Nothing was entered.|Jiná karta. Nic se nezadalo.")
+                self._beep = "no"
+            return
+        if self.prompter.holder is None:
+            self._card = answer.number if isinstance(answer, Tap) else 0
         self._screen = self._dialogue.send(answer)
 
     def screen(self, now_ms: int) -> Screen:
         self.is_private(now_ms)
-        return self._screen
+        return self.cover.screen(self.prompter.language) if self.cover else self._screen
+
+    def is_asking(self) -> bool:
+        """Whether the box is in the middle of something, and not on the game's own screen."""
+        return not self._screen.tag.startswith("table:")
 
     def beep(self, kind: str) -> None:
         self._beep = kind
@@ -73,6 +99,10 @@ class TableMode:
         self.playing = False
         self.saved.erase()
 
+    def _hide(self, why: str) -> None:
+        self.restart()
+        self.cover = Cover(why)
+
     def _resume(self) -> None:
         self.prompter.table = Table(self.saved)
         self.playing = True
@@ -90,10 +120,10 @@ class TableMode:
                 reason = refused.text(prompter.language)
             except OSError:
                 reason = prompter.say("Cannot save. This step is void.|Nejde uložit. Krok neplatí.")
-            prompter.beep("no")
-            yield Screen(
-                prompter.say("Not possible|To nejde"), [reason], footer="OK", tag="refused:table"
-            )
+            title, answer = prompter.say("Not possible|To nejde"), None
+            while answer not in ("ok", "back"):
+                prompter.beep("no")
+                answer = yield Screen(title, [reason], footer="OK", tag="refused:table")
             if not self.playing:
                 yield from self._give_up()
 

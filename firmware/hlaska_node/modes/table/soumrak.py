@@ -178,20 +178,20 @@ def _fill_sheet(prompter: "Prompter", seat: int) -> "Dialogue[None]":
     while True:
         game = _game(prompter)
         sheet = game.sheets[seat]
-        places, stones, council = list(sheet.places), list(sheet.stones), sheet.council
         labels = prompter.say(
             "+ inner place ({}),+ stone ({} of {}),council: {},track: {}"
             "|+ vnitřní vřídlo ({}),+ kámen ({} z {}),rada: {},stupnice: {}",
-            len(places),
-            len(stones),
+            len(sheet.places),
+            len(sheet.stones),
             game.counters["stones"][seat],
-            council,
+            sheet.council,
             game.counters["points"][seat],
         )
         choice = yield from prompter.choose(f"{name}: {game.totals()[seat]}", labels.split(","))
         if choice == 3:
             yield from prompter.adjust("points", prompter.say("Points|Body"), seat)
             continue
+        places, stones, council = [], [], None
         if choice == 0:
             value = yield from prompter.number(
                 name, prompter.say("The place's points|Body za vřídlo")
@@ -206,7 +206,9 @@ def _fill_sheet(prompter: "Prompter", seat: int) -> "Dialogue[None]":
             council = yield from prompter.number(
                 name, prompter.say("Council's points|Body za radu")
             )
-        prompter.do("sheet", seat, places, stones, council)
+        sheet = game.sheets[seat]  # The page may have entered another meanwhile.
+        council = sheet.council if council is None else council
+        prompter.do("sheet", seat, sheet.places + places, sheet.stones + stones, council)
 
 
 def correct(prompter: "Prompter", choice: int, seat: int) -> "Dialogue[None]":

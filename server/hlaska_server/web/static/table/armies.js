@@ -1,11 +1,11 @@
 // The cards that players have typed in, and the draft.
-import { send } from "../api.js";
 import { el, fill, toast } from "../dom.js";
 import { attempt, onSubmit } from "../forms.js";
 import { watch } from "../live.js";
 import { t } from "../text.js";
 import { write } from "./rows.js";
 import { seatCards, undoButton } from "./seats.js";
+import { sendStep } from "./steps.js";
 
 const STATS = ["figures", "life", "move", "range", "attack", "defence", "height"];
 const form = document.getElementById("army-card");
@@ -17,7 +17,7 @@ const sender = (selector, label, route, data, question) =>
     {
       "data-sends": JSON.stringify(data),
       onclick: (event) =>
-        (!question || confirm(question)) && attempt(event.currentTarget, () => send(`/api/table/${route}`, data)),
+        (!question || confirm(question)) && attempt(event.currentTarget, () => sendStep(route, data)),
     },
     label,
   );
@@ -59,7 +59,7 @@ function draft(game) {
 }
 
 onSubmit(form, async (card) => {
-  await send("/api/table/army-cards", card);
+  await sendStep("army-cards", card);
   form.reset();
   form.elements.name.focus();
   toast(t("common.saved"));

@@ -8,13 +8,16 @@ import { calculate, offer, read, rows, write } from "./rows.js";
 const percent = new Intl.NumberFormat(language, { style: "percent", maximumSignificantDigits: 3 });
 const decimal = new Intl.NumberFormat(language, { maximumFractionDigits: 2 });
 
+// No attack is certain, so no chance may be rounded up to 100 %.
+const chance = (share) => (share > 0.999 ? `> ${percent.format(0.999)}` : percent.format(share));
+
 const odds = document.getElementById("odds");
 calculate(odds, async () => {
   const { dice, at_least: chances, mean } = await send("/api/table/odds", read(odds));
   const row = ({ exact, share }, index) =>
     el(
       "li.chance",
-      el("div.row.spread", t("table.odds.at_least", { n: index + 1 }), el("span", el("b", percent.format(share)), " ", el("small", `(${exact})`))),
+      el("div.row.spread", t("table.odds.at_least", { n: index + 1 }), el("span", el("b", chance(share)), " ", el("small", `(${exact})`))),
       el("progress", { value: share }),
     );
   return [

@@ -1,14 +1,15 @@
 // The table as everyone sees it, the form for a sealed choice, and starting a game.
-import { newKey, send } from "../api.js";
 import { el, fill, icon, toast } from "../dom.js";
 import { attempt, onSubmit } from "../forms.js";
 import { watch } from "../live.js";
 import { t } from "../text.js";
 import { offer, words } from "./rows.js";
+import { SlowForm, sendStep } from "./steps.js";
 
 const MARKERS = ["1", "2", "3", "X"];
 const secret = document.querySelector("#secret form");
 const opening = document.querySelector("#new-game form");
+const sealing = new SlowForm();
 let game;
 
 function armyRow({ name, life, lives, markers }) {
@@ -58,7 +59,7 @@ export function seatCards(game, score = (player) => t("table.points", { n: playe
 export const undoButton = (id) =>
   el(
     "button.small",
-    { id, onclick: (event) => attempt(event.currentTarget, () => send("/api/table/undo", {}, { key: newKey() })) },
+    { id, onclick: (event) => attempt(event.currentTarget, () => sendStep("undo")) },
     icon("undo"),
     t("common.undo"),
   );
@@ -106,14 +107,17 @@ function showSecretForm() {
   fill(secret.querySelector(".fields"), player && secretFields(player));
 }
 
-secret.seat.addEventListener("change", showSecretForm);
+secret.seat.addEventListener("change", () => {
+  sealing.catchUp();
+  showSecretForm();
+});
 onSubmit(secret, async (values) => {
   const seat = Number(values.seat);
   const [route, choice] =
     game.name === "soumrak"
       ? ["bid", { mana: Number(values.mana), witches: values.witches }]
       : ["markers", { armies: MARKERS.map((mark) => Number(values[mark])) }];
-  await send(`/api/table/${route}`, { seat, ...choice });
+  await sealing.send(route, { seat, ...choice });
   secret.reset();
   showSecretForm();
   toast(t("table.secret.sealed"));
@@ -130,7 +134,7 @@ showOpeningFields();
 onSubmit(opening, async ({ kind, players, ...settings }) => {
   if (game && game.phase !== "over" && !confirm(t("table.new.replace"))) return;
   const [name, short] = kind.split(" ");
-  await send("/api/table/start", { game: name, full: !short, players: words(players), ...settings });
+  await sendStep("start", { game: name, full: !short, players: words(players), ...settings });
   opening.parentElement.open = false;
   if (kind === "heroscape") location.hash = "armies";
 });

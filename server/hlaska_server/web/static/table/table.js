@@ -1,5 +1,5 @@
 // The page of `hlaska table`: its tabs, and the virtual box with its cards.
-import { CutOff, Refused, get, newKey, send } from "../api.js";
+import { CutOff, Refused, get } from "../api.js";
 import { boxWidget } from "../box.js";
 import { el, fill, icon, toast } from "../dom.js";
 import { watch } from "../live.js";
@@ -7,6 +7,7 @@ import "./armies.js";
 import "./heroscape-aids.js";
 import "./scoring.js";
 import "./seats.js";
+import { sendStep } from "./steps.js";
 
 function showTab() {
   const sections = [...document.querySelectorAll("[data-tab]")];
@@ -21,11 +22,13 @@ showTab();
 
 // Presses and screens go in single file: quick fingers must not overtake each other.
 let queue = Promise.resolve();
+let shown = 0; // The revision of the table that the box's screen shows.
 
 function inTurn(ask) {
   queue = queue.then(ask).then(
     (display) => {
       box.show(display);
+      shown = display.revision;
       if (display.beep) box.beep(display.beep);
     },
     (error) => {
@@ -35,7 +38,7 @@ function inTurn(ask) {
   );
 }
 
-const act = (route, data) => inTurn(() => send(`/api/table/${route}`, data, { key: newKey() }));
+const act = (route, data, seen = shown) => inTurn(() => sendStep(route, data, seen));
 const box = boxWidget({ onKey: (key) => act("key", { key }) });
 document.getElementById("box").append(box.element);
 
