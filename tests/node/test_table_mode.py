@@ -3,7 +3,10 @@ import random
 import pytest
 
 from hlaska.table.view import public_view
-from hlaska_node.modes.table.mode import PRIVATE_MS
+from hlaska_node.modes.table.mode import PRIVATE_MS, TableMode
+from hlaska_node.modes.table.names import shorten
+from hlaska_node.modes.table.prompter import Tap
+from hlaska_sim.forest.stores import MemoryStore
 from support.table_evening import LISKA, SOVA, VirtualHands, play_heroscape, play_soumrak
 
 
@@ -105,6 +108,89 @@ def test_markers_placed_without_a_card_are_shown_to_nobody(controls):
 def test_an_owner_may_look_at_and_change_markers_until_all_are_placed(controls):
     at_markers(controls).tap(SOVA).keys("2 1 1 1 ok").tap(SOVA).see("1: A10 (2)", "X: A10")
     controls.keys("1 2 2 2 1 ok ok").see("A10 ♥1 *\n", "A10 (2) ♥1 ***")
+
+
+def history(controls):
+    return [step["text"] for step in public_view(controls.box, "en")["game"]["history"]]
+
+
+def test_an_attack_made_again_after_a_roll_for_leaving_has_its_old_dice(controls):
+    attack = "1 1 6 6 ok 3 ok 1 ok"
+    rolled = at_first_turn(controls).keys(attack).read().split("\n")[1:3]
+    controls.keys("back ok 3 back ok ok").see("Wounds: redone!").keys("ok")
+    controls.keys(attack).see("Wounds: again!", *rolled)
+
+
+def test_an_army_destroyed_while_leaving_is_offered_no_attack(controls):
+    at_first_turn(controls).keys("3 ok 1 1 ok ok").see("Destroyed: no attack.")
+    controls.keys("1").see("That army is dead.").keys("ok ok").see("1. Liška")
+
+
+def test_undoing_a_markers_reveal_warns_before_and_after(controls):
+    at_first_turn(controls).keys("back").see("All have seen")
+    controls.keys("ok").see("Next marker was seen!")
+    assert history(controls)[0] == "Next · its reveal was seen"
+    controls.keys("ok").see("Second reveal!").keys("ok").see("OK next")
+    controls.keys("back ok " * 4).see("Markers were seen!")
+
+
+def test_the_history_tells_faces_targets_and_markers(controls):
+    at_first_turn(controls).keys("1 2 3 ok 2 ok 1 ok")
+    strike = controls.box.table.game.strike
+    faces = f"skulls {strike.skulls}, shields {strike.shields}"
+    controls.keys("back ok menu 4").see(f"← Roll of 3:2 dice\n {faces}\n →Liška: A10 (2)")
+    assert history(controls)[:3] == [
+        f"Roll of 3:2 dice · {faces} · →Liška: A10 (2)",
+        "Next · marker 1 · Sova: A10",
+        "Initiative 6 1 · Sova 6 · Liška 1",
+    ]
+
+
+def test_the_history_tells_the_bids_once_they_are_revealed(controls):
+    bids_only(controls).tap(SOVA).keys("2 ok 3 ok").tap(LISKA).keys("1 ok ok")
+    assert history(controls)[0] == "Liška: sealed · Sova: 2 + mana 3 · Liška: 1 + mana 0"
+
+
+def test_names_that_begin_alike_look_different_on_every_screen(controls):
+    def differ(first, second):
+        screen = controls.see(first, second).read()
+        assert screen.count(first) == screen.count(second) == 1
+
+    players, cards = ["Kateřina Nová", "Kateřina Malá"], ["Marro Warriors of the Hive"] * 5
+    for box in controls.boxes:
+        box.start("hand", "heroscape", True, players, [["set", "draft", 0]])
+        for seat in (0, 1):
+            for card in cards:
+                box.do("hand", ["pick", seat, card, 10, 1, 1, 1])
+            box.do("hand", ["done", seat])
+    differ("Kat…Nová", "Kat…Malá")
+    controls.tap(1)
+    differ("Marro…(2)", "Marro…(5)")
+    controls.keys("2 3 1 1 ok").tap(2).keys("1 1 1 1 ok 1 6 ok 1 ok")
+    differ("Ka…Nov 6", "Ka…Mal 1")
+    controls.keys("ok").see("Turn 1: Marro Warr…(2)").keys("1")
+    differ("Mar…(2)", "Mar…(5)")
+    controls.keys("back 4").see("…(3)")
+    assert f"{players[1]}: {cards[0]}" in history(controls)
+
+
+def test_different_names_are_never_cut_to_the_same():
+    rng = random.Random(1)
+    for _ in range(500):
+        names = list(
+            dict.fromkeys("".join(rng.choices("aaaaab ", k=14)).strip() for _ in range(12))
+        )
+        letters = rng.randint(6, 12)
+        short = shorten(names, letters)
+        assert len(set(short)) == len(names)
+        assert max(map(len, short)) <= letters
+
+
+def test_two_cards_with_one_nickname_get_different_names():
+    mode = TableMode(MemoryStore({}), "en", bytes, 0)
+    for answer in ("2", Tap(7, "Kuba", "a"), Tap(8, "Kuba", "b"), "ok"):
+        mode.answer(0, answer)
+    assert mode.prompter.table.game.players == ["Kuba", "Kuba (2)"]
 
 
 def test_dice_alone_count_height_and_glyphs(controls):

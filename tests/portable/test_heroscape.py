@@ -219,6 +219,29 @@ def test_x21_each_enemy_left_rolls_a_die_but_circling_is_safe():
     assert (move.left, move.engaged) == ([0, 2], [1])
 
 
+def test_x21_an_army_destroyed_while_leaving_does_not_attack():
+    table = in_turns(cards=(SCOUT, HERO, SQUAD))
+    play(table, ("strike", 1, 0, A, 0), ("apply",))
+    assert refused(table, "roll", 3, 3, B, 0) == "That army is dead."
+    assert refused(table, "strike", 3, 0, B, 0) == "That army is dead."
+    assert play(table, NEXT, ("roll", 3, 3, A, 1)).strike.target == [A, 1]
+
+
+def test_undone_attacks_keep_their_dice_when_another_target_comes_first():
+    def attack(army):
+        strike = play(table, ("roll", 30, 30, B, army)).strike
+        play(table, ("modify", 0), ("apply",))
+        return strike.skulls, strike.shields
+
+    table = in_turns()
+    first = [attack(0), attack(0)]
+    for _ in range(6):
+        table.undo()
+    attack(1)
+    assert [attack(0), attack(0)] == first
+    assert attack(0) not in first
+
+
 def test_x22_example_8_glyphs():
     assert (combat.reach(4, 1), combat.reach(1, 1)) == (5, 1)
     game = play(in_turns(), ("adjust", "attack", A, 1), ("adjust", "defence", B, 2))

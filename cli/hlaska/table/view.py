@@ -8,13 +8,14 @@ from hlaska.table.shared_box import SharedBox
 from hlaska_core.table.heroscape import Heroscape
 from hlaska_core.table.soumrak import Soumrak
 from hlaska_core.table.table import Table
-from hlaska_node.modes.table.menu import describe
+from hlaska_node.modes.table.menu import account
 from hlaska_node.modes.table.mode import screens_of
 from hlaska_node.modes.table.prompter import Prompter
 from hlaska_node.screens.render import render
 from hlaska_node.screens.screen import Screen
 
 HISTORY_STEPS = 60
+_WHOLE_NAME = 40
 
 
 def display(screen: Screen) -> dict[str, Any]:
@@ -33,7 +34,7 @@ def public_view(box: SharedBox, language: str) -> dict[str, Any]:
 def _game(table: Table, language: str) -> dict[str, Any]:
     game, totals = table.game, table.game.totals()
     prompter = Prompter(language, lambda _: None)
-    prompter.table = table
+    prompter.table, prompter.name_letters = table, _WHOLE_NAME
     screens = screens_of(table.name)
     view: dict[str, Any] = {
         "name": table.name,
@@ -54,7 +55,7 @@ def _game(table: Table, language: str) -> dict[str, Any]:
             for seat, name in enumerate(game.players)
         ],
         "history": [
-            {"text": describe(prompter, screens, step), "undone": undone}
+            {"text": " · ".join(account(prompter, screens, step, undone)), "undone": undone}
             for step, undone in reversed(deque(table.history(), HISTORY_STEPS))
         ],
     }

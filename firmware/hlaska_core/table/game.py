@@ -7,11 +7,18 @@ if TYPE_CHECKING:
     from typing import Any
 
 
+def split_note(step: "list[Any]") -> "tuple[list[Any], dict[str, Any]]":
+    return (step[:-1], step[-1]) if isinstance(step[-1], dict) else (step, {})
+
+
 class Game:
     """A step `[verb, ...]` calls the method `do_verb`, which checks before it changes anything.
 
     A bid or a set of markers lives only in `_sealed`, and no public attribute or refusal depends
     on it until it is revealed. Screens and pages read public attributes alone.
+
+    A stored step may end with a note, a dict of what came of it, which the history tells. Secrets
+    that the step revealed are under `shown`.
     """
 
     MOST_PLAYERS = 0
@@ -35,9 +42,18 @@ class Game:
         # Counts each kind of roll and reveal: what undo cannot make the players forget.
         self.shown: "dict[str, int]" = {}
         self._seed = seed
+        self._note: "dict[str, Any]" = {}
         self._sealed: "dict[int, tuple[str, list[int]]]" = {}
 
+    def plan(self, step: "list[Any]") -> "dict[str, Any]":
+        """Begins a new step's note. A replay skips this, so what it refuses spares old games."""
+        return {}
+
+    def pass_over(self, step: "list[Any]") -> None:
+        """A replay hands in each undone step here."""
+
     def apply(self, step: "list[Any]") -> None:
+        step, self._note = split_note(step)
         action = getattr(self, "do_" + step[0], None)
         if action is None:
             raise Refused("This game has no such step.|Takový krok tato hra nemá.")

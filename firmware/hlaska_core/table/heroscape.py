@@ -9,7 +9,8 @@ A table that uses initiative and dice alone stays in the phase `dice`.
 from hlaska_core.table import Refused, combat, leaders, whole
 from hlaska_core.table.armies import Army, ArmyCard, draft_place, enlist, surviving_points
 from hlaska_core.table.dice import roll
-from hlaska_core.table.game import Game
+from hlaska_core.table.game import Game, split_note
+from hlaska_core.table.undone_rolls import UndoneRolls
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,7 +22,10 @@ BONUSES = ("attack", "defence", "range", "initiative", "points")
 
 
 class Strike:
-    """An attack that is rolled but not yet applied. `dice` is empty if real ones were used."""
+    """An attack that is rolled but not yet applied. `dice` is empty if real ones were used.
+
+    `again` says that an undone roll has shown these dice before.
+    """
 
     def __init__(self, skulls: int, shields: int, dice: "list[int]", target: "list[int]") -> None:
         self.skulls = skulls
@@ -29,6 +33,12 @@ class Strike:
         self.dice = dice
         self.target = target
         self.wounds = combat.wounds(skulls, shields)
+        self.again = False
+
+
+def _which_roll(turn: int, attack: int, defence: int, *target: int) -> "list[int]":
+    """Within a turn a roll is known by its target, or with none by its numbers of dice."""
+    return [int(defence > 0), turn] + list(target or (attack, defence))
 
 
 class Heroscape(Game):
@@ -59,6 +69,29 @@ class Heroscape(Game):
         self.lost: "list[tuple[int, int]]" = []
         self.strike: "Strike | None" = None
         self._slot = 0
+        self._undone_rolls = UndoneRolls()
+
+    def plan(self, step: "list[Any]") -> "dict[str, Any]":
+        """A roll's note says which dice it gets, in which turn, and whether they were seen."""
+        if step[0] in ("roll", "strike"):
+            self.check_active()
+        if step[0] != "roll":
+            return {}
+        turn = self.shown.get("turn" if self.full else "initiative", 0)
+        seen = self._undone_rolls.number_for(_which_roll(turn, *step[1:]))
+        unseen = max(self._undone_rolls.unseen, self.shown.get("strike", 0))
+        return {"dice": [unseen, turn, 0] if seen is None else [seen, turn, 1]}
+
+    def pass_over(self, step: "list[Any]") -> None:
+        step, note = split_note(step)
+        if "dice" in note:
+            number, turn, _ = note["dice"]
+            self._undone_rolls.record(number, _which_roll(turn, *step[1:]), True)
+
+    def check_active(self) -> None:
+        """An army can be destroyed in its own turn, as when it leaves an engagement."""
+        if self.phase == "turns":
+            self.check_alive(self.turn, self.army)
 
     def spent(self, seat: int) -> int:
         return sum(army.cost() for army in self.armies[seat])
@@ -117,6 +150,7 @@ class Heroscape(Game):
     def do_draw(self) -> None:
         """X3: draws who starts the draft."""
         self.do_first(roll(self._seed, "draw", 1, len(self.seats))[0] - 1)
+        self._note["first"] = self.first
 
     def do_pick(self, seat: int, *card: "Any") -> None:
         self._picking(seat)
@@ -156,11 +190,13 @@ class Heroscape(Game):
             self.initiative = []
         self.strike = None
         self._show("initiative")
+        self._note["d20"] = []
         while True:
             which = f"d20 {self.shown['initiative']} {len(self.initiative)}"
             seats, bonus = self.rollers(), self.counters["initiative"]
             rolled = faces or roll(self._seed, which, len(seats), 20)
             self.initiative.append({s: face + bonus[s] for s, face in zip(seats, rolled)})
+            self._note["d20"] += [[seat, face] for seat, face in zip(seats, rolled)]
             self.tied = leaders(self.initiative[-1])
             if len(self.tied) == 1:
                 self.first = self.tied.pop()
@@ -188,12 +224,16 @@ class Heroscape(Game):
         """
         dice = [whole(attack, 0, combat.MOST_DICE), whole(defence, 0, combat.MOST_DICE)]
         skull, shield = self.settings["skulls"], self.settings["shields"]
-        number = self.shown.get("strike", 0)
+        number, turn, again = self._note.get("dice", (self.shown.get("strike", 0), 0, 0))
         attacks = roll(self._seed, f"attack {number}", attack, 6)
         defences = roll(self._seed, f"defence {number}", defence, 6)
         skulls = sum(1 for face in attacks if face <= skull)
         shields = sum(1 for face in defences if skull < face <= skull + shield)
-        self._strike(Strike(skulls, shields, dice, list(target)))
+        strike = Strike(skulls, shields, dice, list(target))
+        strike.again = bool(again)
+        self._strike(strike)
+        self._note["faces"] = [skulls, shields]
+        self._undone_rolls.record(number, _which_roll(turn, attack, defence, *target), False)
 
     def do_strike(self, skulls: int, shields: int, *target: int) -> None:
         """Real dice, keyed in."""
@@ -213,6 +253,7 @@ class Heroscape(Game):
         """Falls, powers and healing."""
         self._during("markers", "initiative", "order", "turns", "round-end")
         self._army(seat, army).wound(whole(wounds, -99, 99), figure)
+        self._note["army"] = [seat, self.armies[seat][army].name]
         self.tied = [tied for tied in self.tied if tied in self.standing()]
         if len(self.standing()) < 2:
             self.do_finish()
@@ -264,7 +305,6 @@ class Heroscape(Game):
     def _next_turn(self) -> None:
         """X7: reveals the next marker on a living army. One on a dead army stays hidden."""
         self.lost = []
-        self._show("marker")
         while self._slot < TURNS * len(self.seats):
             marker, place = divmod(self._slot, len(self.seats))
             self._slot += 1
@@ -274,6 +314,8 @@ class Heroscape(Game):
             army = self._sealed[seat][1][marker]
             if self.armies[seat][army].alive():
                 self.phase, self.turn, self.marker, self.army = "turns", seat, marker + 1, army
+                self._show("turn")
+                self._note["shown"] = [seat, self.marker, self.armies[seat][army].name]
                 return
             self.lost.append((seat, marker + 1))
         self.phase, self._sealed = "round-end", {}
@@ -284,5 +326,6 @@ class Heroscape(Game):
             raise Refused("Settle the last attack first.|Nejdřív dořešte minulý útok.")
         if strike.target:
             self.check_alive(*strike.target)
+            self._note["army"] = [strike.target[0], self._army(*strike.target).name]
         self.strike = strike
         self._show("strike")

@@ -230,6 +230,7 @@ class Soumrak(Game):
             self.counters["mana"][seat] -= bid
         self.phase = "revealed"
         self._show("bids")
+        self._note["shown"] = [[s, there[s], self.bids[s]] for s in sorted(self.bids)]
         self._judge()
 
     def _judge(self) -> None:

@@ -11,6 +11,7 @@ import json
 
 from hlaska_core.table import Refused
 from hlaska_core.table.dice import roll
+from hlaska_core.table.game import split_note
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,7 +25,8 @@ if TYPE_CHECKING:
         def append(self, line: bytes) -> None: ...
 
 
-VERSION = 1
+# Version 1 has no notes on its steps.
+VERSION = 2
 _UNDO = b'["undo"'
 
 
@@ -67,7 +69,10 @@ class Table:
 
     def do(self, step: "list[Any]") -> None:
         """Raises `Refused`, or the log's OSError; either way the game stays as it was."""
+        step = step + [self.game.plan(step)]
         showed = self._apply(step)
+        if not step[-1]:
+            step.pop()
         try:
             self._append(self._mask(step, self.count, 1))
         except OSError:
@@ -92,10 +97,16 @@ class Table:
         return 0 < self.game.shown.get(kind, 0) + coming <= self._undone_at.get(kind, 0)
 
     def history(self) -> "Iterator[tuple[list[Any], bool]]":
-        """Every step ever taken, less its secret, and whether it was undone."""
+        """Every step ever taken, less its secret, and whether it was undone.
+
+        What an undone step revealed is sealed again, so its note keeps only an empty `shown`.
+        """
         for number, body in enumerate(self._bodies()):
             if number and not body.startswith(_UNDO):
-                yield self._public(json.loads(body)), number in self._void
+                step, undone = self._public(json.loads(body)), number in self._void
+                if undone and "shown" in split_note(step)[1]:
+                    step[-1]["shown"] = []
+                yield step, undone
 
     def _bodies(self) -> "Iterator[bytes]":
         checksum = passed_over = 0
@@ -137,9 +148,11 @@ class Table:
                     self.last, self._last_showed = self._public(step), self._apply(step)
                 else:
                     self.game.apply(step)
+            elif not body.startswith(_UNDO):
+                self.game.pass_over(json.loads(body))
 
     def _begin(self, entry: "list[Any]") -> None:
-        if entry[0] != VERSION:
+        if entry[0] not in (1, VERSION):
             raise Refused("The saved game needs a newer Hláska.|Uložená hra chce novější Hlásku.")
         self.name: str = entry[1]
         self.cards: "list[int]" = entry[4]
@@ -160,7 +173,9 @@ class Table:
 
     def _public(self, step: "list[Any]") -> "list[Any]":
         """A secret step shrinks to its verb, its seat and whether anything identified the hand."""
-        return step[:2] + [bool(step[2])] if step[0] == self.game.SECRET[0] else step
+        if step[0] != self.game.SECRET[0]:
+            return step
+        return step[:2] + [bool(step[2])] + step[len(split_note(step)[0]) :]
 
     def _mask(self, step: "list[Any]", number: int, sign: int) -> "list[Any]":
         verb, count = self.game.SECRET

@@ -1,5 +1,7 @@
 """Heroscape's attacks: choosing the target, counting dice, and the wounds."""
 
+from hlaska_node.modes.table.names import shorten
+from hlaska_node.modes.table.prompter import ROWS
 from hlaska_node.screens.screen import Screen
 
 TYPE_CHECKING = False
@@ -19,8 +21,13 @@ def left_of(army: "Army") -> str:
     return f"♥{army.lives[0]}" if len(army.lives) == 1 else f"×{army.alive()}"
 
 
+def army_names(game: "Heroscape", seat: int, letters: int) -> "list[str]":
+    return shorten([army.name for army in game.armies[seat]], letters)
+
+
 def which_army(prompter: "Prompter", game: "Heroscape", seat: int) -> "Dialogue[int]":
-    labels = [f"{left_of(army)} {army.name[:16]}" for army in game.armies[seat]]
+    names = army_names(game, seat, 7 if len(game.armies[seat]) > ROWS else 16)
+    labels = [f"{left_of(army)} {name}" for army, name in zip(game.armies[seat], names)]
     return (yield from prompter.choose(prompter.name(seat), labels, True))
 
 
@@ -93,8 +100,10 @@ def _key_in(prompter: "Prompter", target: "list[int]", defended: bool) -> "Dialo
 
 def result(prompter: "Prompter", strike: "Strike") -> Screen:
     title = prompter.say("Wounds|Zranění")
-    if prompter.table.seen_before("strike"):
+    if strike.again:
         title = prompter.say("Wounds: again!|Zranění: znovu!")
+    elif prompter.table.seen_before("strike"):
+        title = prompter.say("Wounds: redone!|Zranění: oprava!")
     lines = [
         prompter.say("skulls {}, shields {}|lebky {}, štíty {}", strike.skulls, strike.shields)
     ]

@@ -2,6 +2,7 @@
 
 from hlaska_node.modes.table import fighting
 from hlaska_node.modes.table.mode import screens_of
+from hlaska_node.modes.table.names import shorten
 from hlaska_node.modes.table.prompter import Tap, index_of
 from hlaska_node.screens.screen import Screen
 
@@ -52,13 +53,19 @@ def look(prompter: "Prompter") -> Screen:
     game, onward = _game(prompter), prompter.say("OK next|OK dál")
     limit = game.settings["rounds"]
     rounds = f"{game.round}/{limit} " if limit else f"{game.round}. "
+    if prompter.table.seen_before("turn", coming=True):
+        onward = prompter.say("Next marker was seen!  OK|Další tah byl vidět!  OK")
+    elif prompter.table.seen_before("turn") and game.phase == "turns":
+        onward = prompter.say("Second reveal!  OK|Odhaleno podruhé!  OK")
     if game.phase == "draft":
         return screens_of("drafting").look(prompter, game)  # type: ignore[no-any-return]
     if game.strike:
         return fighting.result(prompter, game.strike)
     if game.phase == "markers":
         rows = prompter.readiness(game.standing())
-        if prompter.table.seen_before("initiative", coming=True):
+        if prompter.table.seen_before("turn", coming=True):
+            rows.append(prompter.say("Markers were seen!|Pořadníky už byly vidět!"))
+        elif prompter.table.seen_before("initiative", coming=True):
             rows.append(prompter.say("The d20s were seen!|Iniciativa už byla vidět!"))
         footer = prompter.say("Tap your card  OK armies|Přilož kartu  OK armády")
         return Screen(rounds + prompter.say("Markers|Pořadníky"), rows, footer=footer)
@@ -80,15 +87,14 @@ def look(prompter: "Prompter") -> Screen:
         rows = (lost[-2:] + prompter.ranking())[:4]
         return Screen(rounds + prompter.say("Round end|Konec kola"), rows, footer=onward)
     if game.phase == "turns":
-        army = game.armies[game.turn][game.army]
-        rows = [
-            prompter.say(
-                "Turn {}: {} ×{}|Tah {}: {} ×{}", game.marker, army.name[:14], army.activates()
-            )
-        ] + lost[-1:]
-        rows += prompter.keyed(
-            prompter.options("attack,real dice,leave,armies|útok,vlastní,odchod,armády")
-        )
+        army, name = game.armies[game.turn][game.army], fighting.army_names(game, game.turn, 14)
+        words = "Turn {}: {} ×{}|Tah {}: {} ×{}"
+        rows = [prompter.say(words, game.marker, name[game.army], army.activates())] + lost[-1:]
+        if army.alive():
+            keys = "attack,real dice,leave,armies|útok,vlastní,odchod,armády"
+            rows += prompter.keyed(prompter.options(keys))
+        else:
+            rows += prompter.options("Destroyed: no attack.,4 armies|Padla a neútočí.,4 armády")
         return Screen(rounds + prompter.name(game.turn), rows, footer=onward)
     return prompter.ending()
 
@@ -104,7 +110,7 @@ def _rolls(prompter: "Prompter") -> "list[str]":
     for seat in game.order():
         faces = [str(rolls[seat]) for rolls in game.initiative if seat in rolls]
         if faces:
-            cells.append(f"{prompter.name(seat)[:6]} {'→'.join(faces)}")
+            cells.append(f"{prompter.name(seat, 6)} {'→'.join(faces)}")
     return prompter.in_pairs(cells)
 
 
@@ -134,6 +140,7 @@ def act(prompter: "Prompter", answer: "str | Tap") -> "Dialogue[None]":
     elif index == 3:
         yield from prompter.tell(prompter.say("Armies|Armády"), score(prompter))
     elif game.phase in ("turns", "dice") and 0 <= index < 3:
+        game.check_active()
         yield from (
             fighting.leave(prompter, game)
             if index == 2
@@ -142,8 +149,8 @@ def act(prompter: "Prompter", answer: "str | Tap") -> "Dialogue[None]":
 
 
 def _listed(game: "Heroscape", seat: int, holder: str) -> "list[str]":
-    markers = game.own_markers(seat, holder)
-    return [f"{mark}: {game.armies[seat][army].name[:20]}" for mark, army in zip(MARKERS, markers)]
+    markers, names = game.own_markers(seat, holder), fighting.army_names(game, seat, 20)
+    return [f"{mark}: {names[army]}" for mark, army in zip(MARKERS, markers)]
 
 
 def _place_markers(prompter: "Prompter", answer: "str | Tap") -> "Dialogue[None]":
@@ -158,7 +165,7 @@ def _place_markers(prompter: "Prompter", answer: "str | Tap") -> "Dialogue[None]
             yield from prompter.ask(Screen(name, _listed(game, seat, holder), footer=footer))
         ) != "1":
             return
-    labels = [(army.name[:20] if army.alive() else "-") for army in game.armies[seat]]
+    labels = [(army.name if army.alive() else "-") for army in game.armies[seat]]
     markers = []
     for mark in MARKERS:
         title = prompter.say("Marker {}: {}|Pořadník {}: {}", mark, name)
@@ -197,18 +204,45 @@ def score(prompter: "Prompter") -> "list[str]":
     game, lines = _game(prompter), []
     for seat, total in enumerate(game.totals()):
         lines.append(prompter.say("{}: {} points|{}: body {}", prompter.name(seat), total))
-        for army, markers in zip(game.armies[seat], game.marker_counts(seat)):
-            lines.append(f"  {army.name[:12]} {fighting.left_of(army)} {'*' * markers}")
+        names = fighting.army_names(game, seat, 12)
+        for army, name, markers in zip(game.armies[seat], names, game.marker_counts(seat)):
+            lines.append(f"  {name} {fighting.left_of(army)} {'*' * markers}")
         for counter, label in COUNTERS:
             if game.counters[counter][seat]:
                 lines.append(f"  {prompter.say(label)} {game.counters[counter][seat]:+d}")
     return lines
 
 
+def _owned(prompter: "Prompter", seat: int, army: str) -> str:
+    """An army goes by its name, because an undone draft may have had other armies."""
+    owner, names = (
+        prompter.name(seat),
+        [each.name for each in _game(prompter).armies[seat]] + [army],
+    )
+    return f"{owner}: {shorten(names, 2 * prompter.name_letters - len(owner))[names.index(army)]}"
+
+
+def outcome(prompter: "Prompter", note: "dict[str, Any]") -> "list[str]":
+    lines = []
+    if "first" in note:
+        lines.append(prompter.say("{} starts|Začíná {}", prompter.name(note["first"])))
+    for seat in _game(prompter).seats:
+        if faces := [str(face) for roller, face in note.get("d20", []) if roller == seat]:
+            lines.append(f"{prompter.name(seat)} {'→'.join(faces)}")
+    if note.get("shown"):
+        seat, marker, army = note["shown"]
+        lines += [prompter.say("marker {}|pořadník {}", marker), _owned(prompter, seat, army)]
+    if "faces" in note:
+        lines.append(prompter.say("skulls {}, shields {}|lebky {}, štíty {}", *note["faces"]))
+    if "army" in note:
+        lines.append("→" + _owned(prompter, *note["army"]))
+    return lines
+
+
 def describe(prompter: "Prompter", step: "list[Any]") -> str:
     verb = step[0]
     if verb == "pick":
-        return f"{prompter.name(step[1])}: {step[2]}"
+        return _owned(prompter, step[1], step[2])
     if verb == "done":
         return prompter.say("{}: army complete|{}: armáda hotova", prompter.name(step[1]))
     if verb == "wound":

@@ -46,6 +46,8 @@ def _take_seats(prompter: "Prompter", most: int) -> "Dialogue[list[Tap]]":
             if seated or len(taps) == most:
                 prompter.beep("no")
             else:
+                if any(tap.name == answer.name for tap in taps):
+                    answer.name += f" ({len(taps) + 1})"
                 taps.append(answer)
         elif answer == "ok" and len(taps) > 1:
             return taps

@@ -1,6 +1,8 @@
 """What MENU and BACK offer in both games: undo, corrections, the score, settings, history."""
 
 from hlaska_core.table import Refused
+from hlaska_core.table.game import split_note
+from hlaska_node.modes.table.prompter import ROWS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,8 +18,16 @@ _HISTORY_STEPS = 16
 _LINE_LETTERS = 24
 
 
-def describe(prompter: "Prompter", screens: "Any", step: "list[Any]") -> str:
-    """A step in words. `step` comes from the table's history, so it holds no secret."""
+def account(prompter: "Prompter", screens: "Any", step: "list[Any]", undone: bool) -> "list[str]":
+    """A step and what came of it. `step` comes from the table's history, so it holds no secret."""
+    step, note = split_note(step)
+    lines: "list[str]" = [_describe(prompter, screens, step)] + screens.outcome(prompter, note)
+    if undone and "shown" in note:
+        lines.append(prompter.say("its reveal was seen|odhalení bylo vidět"))
+    return lines
+
+
+def _describe(prompter: "Prompter", screens: "Any", step: "list[Any]") -> str:
     verb, name = step[0], prompter.name
     if verb == "next":
         return prompter.say("Next|Dál")
@@ -37,8 +47,12 @@ def describe(prompter: "Prompter", screens: "Any", step: "list[Any]") -> str:
 def undo(prompter: "Prompter", screens: "Any") -> "Dialogue[None]":
     count = prompter.table.count
     if prompter.table.last:
-        what = describe(prompter, screens, prompter.table.last)
-        yield from prompter.confirm(prompter.say("Undo this?|Vrátit krok?"), [what])
+        lines = account(prompter, screens, prompter.table.last, False)
+        if "shown" in split_note(prompter.table.last)[1]:
+            lines[1:] = [
+                prompter.say("All have seen what it revealed!|Odhalení už všichni viděli!")
+            ]
+        yield from prompter.confirm(prompter.say("Undo this?|Vrátit krok?"), lines[:ROWS])
     if prompter.table.count != count:
         raise Refused("A newer step came. Nothing is undone.|Přibyl nový krok. Nic se nevrací.")
     prompter.table.undo()
@@ -82,7 +96,7 @@ def _correct(prompter: "Prompter", screens: "Any", title: str) -> "Dialogue[None
 def _settings(prompter: "Prompter", screens: "Any", title: str) -> "Dialogue[None]":
     names = sorted(screens.SETTINGS)
     labels = [
-        describe(prompter, screens, ["set", n, prompter.table.game.settings[n]]) for n in names
+        _describe(prompter, screens, ["set", n, prompter.table.game.settings[n]]) for n in names
     ]
     name = names[(yield from prompter.choose(title, labels))]
     yield from prompter.setting(name, *screens.SETTINGS[name])
@@ -93,7 +107,8 @@ def _history(prompter: "Prompter", screens: "Any") -> "list[str]":
     newest: "list[tuple[list[Any], bool]]" = []
     for entry in prompter.table.history():
         newest = [entry] + newest[: _HISTORY_STEPS - 1]
-    lines = [
-        ("← " if undone else "") + describe(prompter, screens, step) for step, undone in newest
-    ]
+    lines = []
+    for step, undone in newest:
+        first, *more = account(prompter, screens, step, undone)
+        lines += [("← " if undone else "") + first] + [" " + line for line in more]
     return [line[:_LINE_LETTERS] for line in lines] or ["-"]

@@ -5,6 +5,7 @@ A dialogue is a generator. It yields a screen, and is sent the key or the `Tap` 
 """
 
 from hlaska_core.words import say
+from hlaska_node.modes.table.names import shorten
 from hlaska_node.screens.screen import Screen
 
 TYPE_CHECKING = False
@@ -19,8 +20,8 @@ if TYPE_CHECKING:
 
 ROWS = 4
 NUMBER_KEYS = ("1", "2", "3", "4", "5", "6")
-_NAME_LETTERS = 10
 _HALF_ROW_LETTERS = 10
+_ROW_LETTERS = 20
 
 
 class Back(Exception):
@@ -45,6 +46,7 @@ class Prompter:
     """`holder` is None, except while the screen belongs to one player: then it says to whom."""
 
     table: "Table"
+    name_letters = 10
 
     def __init__(self, language: str, beep: "Callable[[str], None]") -> None:
         self.language = language
@@ -58,8 +60,8 @@ class Prompter:
         """Splits "one,two|jedna,dvě"."""
         return self.say(words).split(",")
 
-    def name(self, seat: int) -> str:
-        return self.table.game.players[seat][:_NAME_LETTERS].rstrip()
+    def name(self, seat: int, letters: int = 0) -> str:
+        return shorten(self.table.game.players, letters or self.name_letters)[seat]
 
     def names(self, seats: "Sequence[int]") -> str:
         return ", ".join(self.name(seat) for seat in seats)
@@ -90,8 +92,8 @@ class Prompter:
 
     def keyed(self, labels: "Sequence[str]") -> "list[str]":
         """Up to six labels with their keys, two to a row."""
-        cells = [f"{key} {label[:_HALF_ROW_LETTERS]}" for key, label in zip(NUMBER_KEYS, labels)]
-        return self.in_pairs(cells)
+        labels = shorten(labels, _HALF_ROW_LETTERS)
+        return self.in_pairs([f"{key} {label}" for key, label in zip(NUMBER_KEYS, labels)])
 
     def choose(
         self, title: str, labels: "Sequence[str]", pairs: bool = False, tag: str = ""
@@ -100,9 +102,11 @@ class Prompter:
         size, top = 6 if pairs else ROWS, 0
         footer = self.say("MENU more|MENU další") if len(labels) > size else ""
         while True:
-            page = labels[top : top + size]
+            in_pairs = pairs and len(labels) - top > ROWS
+            letters = _HALF_ROW_LETTERS if in_pairs else _ROW_LETTERS
+            page = (shorten(labels, letters) if pairs else labels)[top : top + size]
             rows = [f"{key} {label}" for key, label in zip(NUMBER_KEYS, page)]
-            rows = self.keyed(page) if pairs and len(page) > ROWS else rows
+            rows = self.keyed(page) if in_pairs else rows
             answer = yield from self.ask(Screen(title, rows, footer=footer, tag=tag))
             if 0 <= index_of(answer) < len(page):
                 return top + index_of(answer)
@@ -169,7 +173,7 @@ class Prompter:
     def readiness(self, seats: "Sequence[int]") -> "list[str]":
         """Who has sealed a choice, each with the key that stands for their card."""
         game = self.table.game
-        cells = [f"{'✓' if game.is_sealed(s) else s + 1} {self.name(s)[:8]}" for s in sorted(seats)]
+        cells = [f"{'✓' if game.is_sealed(s) else s + 1} {self.name(s, 8)}" for s in sorted(seats)]
         return self.in_pairs(cells)
 
     def setting(self, name: str, label: str, values: str) -> "Dialogue[None]":

@@ -103,7 +103,7 @@ def _revealed(prompter: "Prompter") -> Screen:
         extra, mana = game.counters["strength"][seat], game.counters["mana"][seat]
         total = f"{game.witches[game.region][seat]}+{game.bids[seat]}"
         total += f"{extra:+d}" if extra else ""
-        rows.append(f"{prompter.name(seat)[:8]} {total}={strengths[seat]} ({mana})")
+        rows.append(f"{prompter.name(seat, 8)} {total}={strengths[seat]} ({mana})")
     if game.winner is not None:
         title = prompter.say("Won: {}|Vítězí {}", prompter.name(game.winner))
     else:
@@ -233,6 +233,11 @@ def score(prompter: "Prompter") -> "list[str]":
         lines.append(prompter.say("{}: {} points|{}: body {}", prompter.name(seat), total))
         lines.append(prompter.say("  mana {}, stones {}|  mana {}, kameny {}", *counts))
     return lines
+
+
+def outcome(prompter: "Prompter", note: "dict[str, Any]") -> "list[str]":
+    words = "{}: {} + mana {}"
+    return [words.format(prompter.name(seat), *bid) for seat, *bid in note.get("shown", [])]
 
 
 def describe(prompter: "Prompter", step: "list[Any]") -> str:
