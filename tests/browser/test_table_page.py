@@ -73,6 +73,7 @@ def test_a_bid_on_the_box_and_one_on_a_phone_are_revealed_together(page, browser
         on_screen(phone, r"Vítězí <b>Sova\n.*2\+7=9")
         on_screen(page, "Won: <b>Sova")
         assert phone.evaluate("document.documentElement.scrollWidth") == 360
+    expect(page.locator("#history li").first).to_contain_text("Sova: 2 + mana 7")
     page.click("#undo")
     expect(page.locator("#history .undone")).to_contain_text("<b>Sova: sealed")
 

@@ -184,3 +184,11 @@ def test_a_sheet_with_no_track_leaves_the_points(laptop):
     laptop.keys("menu 1 1 2 5 ok")
     laptop.do("sheet", seat=0, sheet={"council": 1})
     assert totals(laptop) == [6, 0]
+
+
+def test_one_undo_takes_back_a_whole_sheet(laptop):
+    at_bids(laptop)
+    laptop.do("sheet", seat=0, sheet={"track": 20, "council": 1})
+    assert laptop.view()["game"]["history"][0]["text"] == "Sova: scoring, track +20"
+    laptop.do("undo")
+    assert totals(laptop) == [0, 0]

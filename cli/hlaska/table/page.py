@@ -178,19 +178,16 @@ def _add_steps(router: APIRouter, box: SharedBox, revisions: Revisions) -> None:
 
     @router.post("/sheet", status_code=204)
     async def sheet(press: Pressed, seat: Seat, sheet: aids.TypedSheet) -> None:
-        with revisions.step(press, ("sheet", seat), _stale_sheet(box, seat)):
-            box.do(press.hand, ["sheet", seat, sheet.places, sheet.stones, sheet.council])
-            game = box.table and box.table.game
-            assert isinstance(game, Soumrak), "no other game takes a sheet"
-            change = sheet.track - game.counters["points"][seat]
-            if change and "track" in sheet.model_fields_set:
-                box.do(press.hand, ["adjust", "points", seat, change])
+        game, stale, change = box.table and box.table.game, None, 0
+        if isinstance(game, Soumrak) and seat in game.seats:
+            stale = _stale_sheet(game, seat)
+            if "track" in sheet.model_fields_set:
+                change = sheet.track - game.counters["points"][seat]
+        with revisions.step(press, ("sheet", seat), stale):
+            box.do(press.hand, ["sheet", seat, sheet.places, sheet.stones, sheet.council, change])
 
 
-def _stale_sheet(box: SharedBox, seat: int) -> Problem | None:
-    game = box.table and box.table.game
-    if not isinstance(game, Soumrak) or seat not in game.seats:
-        return None
+def _stale_sheet(game: Soumrak, seat: int) -> Problem:
     name, track, total = game.players[seat], game.counters["points"][seat], game.totals()[seat]
     return Problem("table.error.stale_sheet", status=409, name=name, track=track, total=total)
 

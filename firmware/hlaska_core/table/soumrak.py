@@ -188,9 +188,17 @@ class Soumrak(Game):
             self._reveal_when_all_are_in()
 
     def do_sheet(
-        self, seat: int, places: "list[tuple[int, int, str]]", stones: "list[str]", council: int
+        self,
+        seat: int,
+        places: "list[tuple[int, int, str]]",
+        stones: "list[str]",
+        council: int,
+        points: int = 0,
     ) -> None:
-        self.sheets[self._seat(seat)] = Sheet(places, stones, council)
+        """`points` changes the track in the same step, so that one undo takes back both."""
+        sheet = Sheet(places, stones, council)
+        self.do_adjust("points", seat, points)
+        self.sheets[seat] = sheet
 
     def _acting(self, seat: int) -> None:
         self._during("actions")

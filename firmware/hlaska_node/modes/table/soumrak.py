@@ -248,6 +248,8 @@ def describe(prompter: "Prompter", step: "list[Any]") -> str:
         what = prompter.options(_ACTION_LABELS)[_ACTIONS.index(verb)]
     elif verb == "sheet":
         what = prompter.say("scoring|bodování")
+        if any(step[5:]):
+            what += prompter.say(", track {:+d}|, body {:+d}", step[5])
     else:
         what = prompter.options(CORRECTIONS)[("move", "turn", "first", "winner").index(verb)]
     if verb in ("discover", "move"):

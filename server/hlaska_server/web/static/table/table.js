@@ -22,7 +22,7 @@ showTab();
 
 // Presses and screens go in single file: quick fingers must not overtake each other.
 let queue = Promise.resolve();
-let shown = 0; // The revision of the table that the box's screen shows.
+let shown; // The revision of the table that the box's screen shows.
 
 function inTurn(ask) {
   queue = queue.then(ask).then(
