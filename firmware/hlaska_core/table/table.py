@@ -11,6 +11,7 @@ import json
 
 from hlaska_core.table import Refused
 from hlaska_core.table.dice import roll
+from hlaska_core.table.game import split_note
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,7 +25,8 @@ if TYPE_CHECKING:
         def append(self, line: bytes) -> None: ...
 
 
-VERSION = 1
+# Version 1 has no notes on its steps.
+VERSION = 2
 _UNDO = b'["undo"'
 
 
@@ -55,24 +57,28 @@ def _line(entry: "list[Any]", checksum: int) -> bytes:
 class Table:
     """`last` is the newest step in force, less its secret; `undone` counts the undos.
 
-    `damaged` is true if more than a torn last line had to be passed over.
+    `count` counts the log's lines. `damaged` is true if more than a torn last line had to be
+    passed over.
     """
 
     def __init__(self, log: "Log") -> None:
         self._log = log
         self.last: "list[Any]" = []
-        self._count = 0
+        self.count = 0
         self._replay()
 
     def do(self, step: "list[Any]") -> None:
         """Raises `Refused`, or the log's OSError; either way the game stays as it was."""
+        step = step + [self.game.plan(step)]
         showed = self._apply(step)
+        if not step[-1]:
+            step.pop()
         try:
-            self._append(self._mask(step, self._count, 1))
+            self._append(self._mask(step, self.count, 1))
         except OSError:
             self._replay()
             raise
-        self.last, self._last_number = self._public(step), self._count - 1
+        self.last, self._last_number = self._public(step), self.count - 1
         self._last_showed = showed
 
     def undo(self) -> "list[Any]":
@@ -91,10 +97,16 @@ class Table:
         return 0 < self.game.shown.get(kind, 0) + coming <= self._undone_at.get(kind, 0)
 
     def history(self) -> "Iterator[tuple[list[Any], bool]]":
-        """Every step ever taken, less its secret, and whether it was undone."""
+        """Every step ever taken, less its secret, and whether it was undone.
+
+        What an undone step revealed is sealed again, so its note keeps only an empty `shown`.
+        """
         for number, body in enumerate(self._bodies()):
             if number and not body.startswith(_UNDO):
-                yield self._public(json.loads(body)), number in self._void
+                step, undone = self._public(json.loads(body)), number in self._void
+                if undone and "shown" in split_note(step)[1]:
+                    step[-1]["shown"] = []
+                yield step, undone
 
     def _bodies(self) -> "Iterator[bytes]":
         checksum = passed_over = 0
@@ -113,18 +125,18 @@ class Table:
         """Reads the log twice, because it may not fit in the heap: for the undos, then to play."""
         self._void: "set[int]" = set()  # the undos' lines, and those that they cancel
         self._undone_at: "dict[str, int]" = {}
-        self._count = 0
+        self.count = 0
         for body in self._bodies():
             if body.startswith(_UNDO):
                 _, cancelled, showed = json.loads(body)
-                self._void.update((self._count, cancelled))
+                self._void.update((self.count, cancelled))
                 for kind, count in showed.items():
                     self._undone_at[kind] = max(self._undone_at.get(kind, 0), count)
-            self._count += 1
-        if not self._count:
+            self.count += 1
+        if not self.count:
             raise Refused("The saved game is damaged.|Uložená hra je poškozená.")
         self.undone = len(self._void) // 2
-        self.last, self._last_number = [], self._count - 1
+        self.last, self._last_number = [], self.count - 1
         while self._last_number in self._void:
             self._last_number -= 1
         for number, body in enumerate(self._bodies()):
@@ -136,9 +148,11 @@ class Table:
                     self.last, self._last_showed = self._public(step), self._apply(step)
                 else:
                     self.game.apply(step)
+            elif not body.startswith(_UNDO):
+                self.game.pass_over(json.loads(body))
 
     def _begin(self, entry: "list[Any]") -> None:
-        if entry[0] != VERSION:
+        if entry[0] not in (1, VERSION):
             raise Refused("The saved game needs a newer Hláska.|Uložená hra chce novější Hlásku.")
         self.name: str = entry[1]
         self.cards: "list[int]" = entry[4]
@@ -155,11 +169,13 @@ class Table:
         line = _line(entry, self._checksum)
         self._log.append(line)
         self._checksum = int(line[:8].decode(), 16)
-        self._count += 1
+        self.count += 1
 
     def _public(self, step: "list[Any]") -> "list[Any]":
         """A secret step shrinks to its verb, its seat and whether anything identified the hand."""
-        return step[:2] + [bool(step[2])] if step[0] == self.game.SECRET[0] else step
+        if step[0] != self.game.SECRET[0]:
+            return step
+        return step[:2] + [bool(step[2])] + step[len(split_note(step)[0]) :]
 
     def _mask(self, step: "list[Any]", number: int, sign: int) -> "list[Any]":
         verb, count = self.game.SECRET

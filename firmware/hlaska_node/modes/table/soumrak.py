@@ -103,7 +103,7 @@ def _revealed(prompter: "Prompter") -> Screen:
         extra, mana = game.counters["strength"][seat], game.counters["mana"][seat]
         total = f"{game.witches[game.region][seat]}+{game.bids[seat]}"
         total += f"{extra:+d}" if extra else ""
-        rows.append(f"{prompter.name(seat)[:8]} {total}={strengths[seat]} ({mana})")
+        rows.append(f"{prompter.name(seat, 8)} {total}={strengths[seat]} ({mana})")
     if game.winner is not None:
         title = prompter.say("Won: {}|Vítězí {}", prompter.name(game.winner))
     else:
@@ -178,20 +178,20 @@ def _fill_sheet(prompter: "Prompter", seat: int) -> "Dialogue[None]":
     while True:
         game = _game(prompter)
         sheet = game.sheets[seat]
-        places, stones, council = list(sheet.places), list(sheet.stones), sheet.council
         labels = prompter.say(
             "+ inner place ({}),+ stone ({} of {}),council: {},track: {}"
             "|+ vnitřní vřídlo ({}),+ kámen ({} z {}),rada: {},stupnice: {}",
-            len(places),
-            len(stones),
+            len(sheet.places),
+            len(sheet.stones),
             game.counters["stones"][seat],
-            council,
+            sheet.council,
             game.counters["points"][seat],
         )
         choice = yield from prompter.choose(f"{name}: {game.totals()[seat]}", labels.split(","))
         if choice == 3:
             yield from prompter.adjust("points", prompter.say("Points|Body"), seat)
             continue
+        places, stones, council = [], [], None
         if choice == 0:
             value = yield from prompter.number(
                 name, prompter.say("The place's points|Body za vřídlo")
@@ -206,7 +206,9 @@ def _fill_sheet(prompter: "Prompter", seat: int) -> "Dialogue[None]":
             council = yield from prompter.number(
                 name, prompter.say("Council's points|Body za radu")
             )
-        prompter.do("sheet", seat, places, stones, council)
+        sheet = game.sheets[seat]  # The page may have entered another meanwhile.
+        council = sheet.council if council is None else council
+        prompter.do("sheet", seat, sheet.places + places, sheet.stones + stones, council)
 
 
 def correct(prompter: "Prompter", choice: int, seat: int) -> "Dialogue[None]":
@@ -233,6 +235,11 @@ def score(prompter: "Prompter") -> "list[str]":
     return lines
 
 
+def outcome(prompter: "Prompter", note: "dict[str, Any]") -> "list[str]":
+    words = "{}: {} + mana {}"
+    return [words.format(prompter.name(seat), *bid) for seat, *bid in note.get("shown", [])]
+
+
 def describe(prompter: "Prompter", step: "list[Any]") -> str:
     verb = step[0]
     if verb == "stock":
@@ -241,6 +248,8 @@ def describe(prompter: "Prompter", step: "list[Any]") -> str:
         what = prompter.options(_ACTION_LABELS)[_ACTIONS.index(verb)]
     elif verb == "sheet":
         what = prompter.say("scoring|bodování")
+        if any(step[5:]):
+            what += prompter.say(", track {:+d}|, body {:+d}", step[5])
     else:
         what = prompter.options(CORRECTIONS)[("move", "turn", "first", "winner").index(verb)]
     if verb in ("discover", "move"):
