@@ -8,7 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hlaska_node.storage.store import Store
 
-_FILE = "notes.json"
+FILE = "notes.json"
 _FORMAT = 1
 # Airtime is written down ahead in lumps, which spares a flash write for most frames.
 _PREPAID_MS = 3_000
@@ -25,7 +25,7 @@ class Notes:
         self.time_checked = 0  # the last record made before HQ last agreed with our clock
         self.hops = -1  # relays between here and HQ; -1 until we have heard it
         try:
-            saved = json.loads(store.read(_FILE))
+            saved = json.loads(store.read(FILE))
             if saved["format"] == _FORMAT:
                 # The duty cycle belongs to the radio, whichever box it is loaded as.
                 self.duty.resume(now_ms, [(int(age), int(ms)) for age, ms in saved["air"]])
@@ -45,14 +45,17 @@ class Notes:
             text += json.dumps((0, self._prepaid_ms)).encode()
         text = text.rstrip(b",") + b"]}"
         try:
-            self._store.write(_FILE, text)
+            self._store.write(FILE, text)
         except OSError:
             pass  # a box with a full flash must still be able to tell HQ
 
+    def prepay(self, now_ms: int, airtime_ms: int) -> None:
+        """Call before the frame goes out. It may write to the flash, which is slow."""
+        if self._prepaid_ms < airtime_ms:
+            self._prepaid_ms = airtime_ms + _PREPAID_MS
+            self.save(now_ms)
+
     def spend(self, now_ms: int, airtime_ms: int) -> None:
-        """Call before the frame goes out."""
+        self.prepay(now_ms, airtime_ms)
         self.duty.spend(now_ms, airtime_ms)
         self._prepaid_ms -= airtime_ms
-        if self._prepaid_ms < 0:
-            self._prepaid_ms = _PREPAID_MS
-            self.save(now_ms)

@@ -71,14 +71,21 @@ class Relay:
             window = 3 + (min(max(self._queue[0].snr_db, -20), 10) + 20) // 6
             self._due_ms = now_ms + (16 + self._random_below(1 << window)) * self._slot_ms
 
+    def due(self, now_ms: int) -> "bytes | None":
+        """The frame to send now, if any. It stays in the queue."""
+        while self._queue and self._due_ms <= now_ms:
+            if now_ms - self._queue[0].heard_ms <= STALE_MS:
+                return self._queue[0].frame
+            self._queue.pop(0)
+        return None
+
     def take(self, now_ms: int) -> "bytes | None":
         """The frame to send now, if one is due."""
-        while self._queue and self._due_ms <= now_ms:
-            waiting = self._queue.pop(0)
-            if now_ms - waiting.heard_ms <= STALE_MS:
-                self.defer(now_ms)
-                return waiting.frame
-        return None
+        frame = self.due(now_ms)
+        if frame:
+            self._queue.pop(0)
+            self.defer(now_ms)
+        return frame
 
     def _remember(self, key: bytes) -> bool:
         """Notes the frame, and says whether it was known already."""
