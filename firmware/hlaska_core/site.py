@@ -4,6 +4,11 @@ from hlaska_core import records, schedule
 from hlaska_core.records import Record
 from hlaska_core.refusals import Refusal
 from hlaska_core.settings import Settings
+from hlaska_core.wire import Reader, counted
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
 
 TWIN_S = 600  # two accounts of one action, this close in time, are one happening
 
@@ -25,6 +30,13 @@ class Site:
     def restored(self, values: "tuple[int, ...]") -> "Site":
         """The state that `ints` gave those values."""
         return self
+
+    def pieces(self) -> "Iterator[bytearray]":
+        """`ints` as counted varints. A large state does this, and `read`, a little at a time."""
+        yield counted(tuple([abs(value) for value in self.ints()]))
+
+    def read(self, reader: Reader) -> "Site":
+        return self.restored(reader.varints())
 
     def corrected(self, values: "tuple[int, ...]") -> "Site":
         """The state with HQ's correction laid over it."""

@@ -31,6 +31,18 @@ def put_varints(out: bytearray, values: "tuple[int, ...]") -> None:
         put_varint(out, value)
 
 
+def varints(*values: int) -> bytearray:
+    """With no count before them."""
+    out = bytearray()
+    for value in values:
+        put_varint(out, value)
+    return out
+
+
+def counted(values: "tuple[int, ...]") -> bytearray:
+    return varints(len(values), *values)
+
+
 def put_fixed(out: bytearray, value: int, size: int) -> None:
     # MicroPython would truncate silently.
     if value < 0 or value >> (8 * size):

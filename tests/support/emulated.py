@@ -1,4 +1,4 @@
-"""For tests on the emulated box. Import the fixture `outposts` into the test's module."""
+"""For tests on the emulated box. Import the fixture `emulated_sites` into the test's module."""
 
 from contextlib import ExitStack
 from itertools import count
@@ -11,7 +11,7 @@ from hlaska_sim.emulator.emulated_site import EmulatedSite
 
 @pytest.fixture
 def emulated_sites(micropython, tmp_path):
-    """Makes `Outpost`s, and closes them after the test."""
+    """Makes `EmulatedSite`s, and closes them after the test."""
     folders = (tmp_path / str(number) for number in count())
     with ExitStack() as stack:
         yield lambda **options: stack.enter_context(

@@ -62,6 +62,9 @@ class Flash:
             raise OSError(28)
         self.files[name] = data
 
+    def write_pieces(self, name, pieces):
+        self.write(name, b"".join(pieces))
+
     def remove(self, name):
         del self.files[name]
 

@@ -3,6 +3,7 @@
 import errno
 import os
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
 
 FLASH_BYTES = 6 * 1024 * 1024
@@ -26,6 +27,9 @@ class MemoryStore:
         if len(data) - len(self.read(name)) > self.free_bytes():
             raise OSError(errno.ENOSPC, "the flash is full")
         self.files[name] = data
+
+    def write_pieces(self, name: str, pieces: Iterable[bytes]) -> None:
+        self.write(name, b"".join(pieces))
 
     def remove(self, name: str) -> None:
         if self.files.pop(name, None) is None:
@@ -58,6 +62,9 @@ class FolderStore:
         draft = self._folder / ".draft"
         draft.write_bytes(data)
         draft.replace(self._folder / name)
+
+    def write_pieces(self, name: str, pieces: Iterable[bytes]) -> None:
+        self.write(name, b"".join(pieces))
 
     def remove(self, name: str) -> None:
         (self._folder / name).unlink()
