@@ -1,41 +1,57 @@
 """A dungeon's state and rules (D1-D6). Heroes do not affect each other, so HQ folds each alone."""
 
 from hlaska_core import records, schedule
+from hlaska_core.packed_rows import PackedRows
 from hlaska_core.players import number_of
 from hlaska_core.records import Record
 from hlaska_core.refusals import Refusal
 from hlaska_core.settings import Settings
 from hlaska_core.site import Site, outside_play
+from hlaska_core.wire import Reader, counted, varints
 
-MAX_INSIDE = 250  # bounds a box's memory
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+MAX_INSIDE = 250
 MAX_UNNAMED = 20  # of one nation, so that they fit a bulletin
+_NOBODY = PackedRows(7)  # sixteen card numbers to a piece
 
 
 class Dungeon(Site):
-    """`heroes` maps a player to (period, passes in that period, times of open entries...).
+    """A hero is (period, passes in that period, times of open entries...).
 
     Passes are counted only under a cap. Only unnamed players have several open entries.
     """
 
-    def __init__(
-        self, heroes: "dict[int, tuple[int, ...]] | None" = None, passed: bool = False
-    ) -> None:
-        self.heroes = heroes or {}
+    def __init__(self, rows: PackedRows = _NOBODY, count: int = 0, passed: bool = False) -> None:
+        self._rows = rows
+        self._unpacked: dict[int, tuple[int, ...]] | None = None
+        self.count_inside = count
         self.passed = passed  # whether anyone has come through, as far as this box saw
 
+    @property
+    def heroes(self) -> "dict[int, tuple[int, ...]]":
+        """By player. For HQ, as are `inside` and `ints`: a box has no heap for them all at once."""
+        if self._unpacked is None:
+            self._unpacked = dict(iter(self._rows))
+        return self._unpacked
+
     def hero(self, player: int) -> "tuple[int, ...]":
-        return self.heroes.get(player, (0, 0))
+        return self._rows.get(player) or (0, 0)
+
+    def entries(self) -> "Iterator[tuple[int, int]]":
+        """(entered at, player) of everyone inside."""
+        return ((at, player) for player, hero in self._rows for at in hero[2:])
 
     def inside(self) -> "list[tuple[int, int]]":
-        """(entered at, player), the longest inside first."""
-        return sorted((at, player) for player, hero in self.heroes.items() for at in hero[2:])
+        """The entries, the longest inside first."""
+        return sorted(self.entries())
 
     def _with(self, player: int, hero: "tuple[int, ...]", passed: bool) -> "Dungeon":
-        heroes = dict(self.heroes)
-        heroes[player] = hero
-        if hero == (0, 0):
-            del heroes[player]
-        return Dungeon(heroes, self.passed or passed)
+        count = self.count_inside + len(hero) - len(self.hero(player))
+        rows = self._rows.changed(player, () if hero == (0, 0) else hero)
+        return Dungeon(rows, count, self.passed or passed)
 
     def after(self, record: Record) -> "Dungeon":
         hero = self.hero(record.player)
@@ -52,22 +68,28 @@ class Dungeon(Site):
         return self
 
     def ints(self) -> "tuple[int, ...]":
-        values = [int(self.passed)]
-        for player in sorted(self.heroes):
-            values.extend((player, len(self.heroes[player])) + self.heroes[player])
-        return tuple(values)
+        return Reader(b"".join(map(bytes, self.pieces()))).varints()
 
     def restored(self, values: "tuple[int, ...]") -> "Dungeon":
-        heroes = {}
-        index = 1
-        while index < len(values):
-            end = index + 2 + values[index + 1]
-            heroes[values[index]] = values[index + 2 : end]
-            index = end
-        return Dungeon(heroes, bool(values[0]))
+        return self.read(Reader(bytes(counted(values))))
+
+    def pieces(self) -> "Iterator[bytearray]":
+        """The numbers are `passed`, and for each hero the player, a count and the hero."""
+        yield varints(1 + 4 * len(self._rows) + self.count_inside, int(self.passed))
+        for player, hero in self._rows:
+            yield varints(player, len(hero), *hero)
+
+    def read(self, reader: Reader) -> "Dungeon":
+        left = reader.varint() - 1
+        dungeon = Dungeon(passed=bool(reader.varint()))
+        while left > 0:
+            player, hero = reader.varint(), reader.varints()
+            dungeon = dungeon._with(player, hero, False)
+            left -= 2 + len(hero)
+        return dungeon
 
     def corrected(self, values: "tuple[int, ...]") -> "Dungeon":
-        """HQ corrects one hero at a time: the player, then the entry of `heroes`."""
+        """HQ corrects one hero at a time: the player, then the hero."""
         return self._with(values[0], values[1:], False) if len(values) >= 3 else self
 
 
@@ -91,8 +113,7 @@ def enter(settings: Settings, dungeon: Dungeon, player: int, at: int) -> "Record
         period = schedule.period_at(settings, at)
         if hero[0] == period and 0 < settings.passes_per_period <= hero[1]:
             return Refusal("passes_used", schedule.period_start(settings, period + 1))
-    crowded = len(dungeon.heroes) >= MAX_INSIDE and len(dungeon.inside()) >= MAX_INSIDE
-    if crowded or len(hero) - 2 >= MAX_UNNAMED:
+    if dungeon.count_inside >= MAX_INSIDE or len(hero) - 2 >= MAX_UNNAMED:
         return Refusal("dungeon_full")
     return Record(records.ENTER, at, player, 0, (settings.dungeon_mana,))
 

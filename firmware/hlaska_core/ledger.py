@@ -11,12 +11,17 @@ import binascii
 
 from hlaska_core import changes, records
 from hlaska_core.card import Card
+from hlaska_core.packed_rows import PackedRows
 from hlaska_core.recent import Recent
 from hlaska_core.records import Record
 from hlaska_core.refusals import Refusal
 from hlaska_core.settings import NAMES, Settings
 from hlaska_core.site import Site, moved
-from hlaska_core.wire import Reader, put_varint, put_varints, unzigzag
+from hlaska_core.wire import Reader, counted, unzigzag, varints
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
 
 SITES = ("village", "dungeon", "town")
 _RECENT = 40  # how far back an undo or a replay reaches
@@ -36,6 +41,12 @@ def _untouched(site_kind: str) -> Site:
     return {"town": Site}[site_kind]()
 
 
+def _crc(pieces: "Iterator[bytearray]", crc: int) -> int:
+    for piece in pieces:
+        crc = binascii.crc32(piece, crc)
+    return crc
+
+
 class Ledger:
     def __init__(self, site_kind: str, holder: "type[Recent]" = Recent) -> None:
         """`holder` keeps the last few records: by default in little room, at some cost in time."""
@@ -44,7 +55,8 @@ class Ledger:
         self.last_at = 0
         self.change_number = 0
         self.settings = Settings()
-        self.blocked: dict[int, int] = {}
+        self._blocked = PackedRows(5)
+        self._unpacked: dict[int, int] | None = None
         self.message_number = 0
         self.message = ""  # until staff have seen it
         self.history = holder()  # the last actions and undos, to be read on the box
@@ -123,9 +135,7 @@ class Ledger:
         if what == changes.SETTING:
             self.settings = self.settings.changed(subject, values)
         elif what == changes.BLOCK:
-            self.blocked[subject] = values[0]
-            if not values[0]:
-                del self.blocked[subject]
+            self._block(subject, values[0])
         elif what == changes.MESSAGE:
             self.message_number, self.message = subject, records.unpack_text(values)
         else:
@@ -139,6 +149,20 @@ class Ledger:
             self._absorbed = None if replayed else Recent(last)
             self._state = None
 
+    def _block(self, number: int, generation: int) -> None:
+        self._blocked = self._blocked.changed(number, (generation,) if generation else ())
+        self._unpacked = None
+
+    def _lowest_good(self, number: int) -> int:
+        return sum(self._blocked.get(number))
+
+    @property
+    def blocked(self) -> "dict[int, int]":
+        """Each blocked card's lowest good generation. For HQ: a box has no heap for a dict."""
+        if self._unpacked is None:
+            self._unpacked = {number: row[0] for number, row in self._blocked}
+        return self._unpacked
+
     def can_take(self, change: "tuple[int, ...]") -> bool:
         """A state that is too old to replay on is turned down; HQ sends a newer one later."""
         if len(change) < 2 or change[0] > changes.MESSAGE:
@@ -151,10 +175,10 @@ class Ledger:
         """Whether a setting or a block would change nothing."""
         if change[0] == changes.SETTING:
             return change[1] >= len(NAMES) or self.settings.packed(change[1]) == change[2:]
-        return change[0] == changes.BLOCK and self.blocked.get(change[1], 0) == change[2]
+        return change[0] == changes.BLOCK and self._lowest_good(change[1]) == change[2]
 
     def is_blocked(self, card: Card) -> bool:
-        return card.generation < self.blocked.get(card.number, 0)
+        return card.generation < self._lowest_good(card.number)
 
     def _last_entries(self) -> "list[tuple[int, Record]]":
         """The last action's: one, or those of a group that went in together."""
@@ -181,46 +205,43 @@ class Ledger:
             return Refusal("nothing_to_undo")
         return Record(records.UNDO, at, 0, 0, (self.seq + 1 - group[0][0], len(group)))
 
-    def _holdings(self) -> bytearray:
-        out = bytearray()
-        put_varint(out, len(NAMES))
+    def _holdings(self) -> "Iterator[bytearray]":
+        yield varints(len(NAMES))
         for number in range(len(NAMES)):
-            put_varints(out, self.settings.packed(number))
-        put_varint(out, len(self.blocked))
-        for number in sorted(self.blocked):
-            put_varints(out, (number, self.blocked[number]))
-        return out
+            yield counted(self.settings.packed(number))
+        yield varints(len(self._blocked))
+        for number, row in self._blocked:
+            yield counted((number,) + row)
 
     def digest(self) -> int:
         if self._holdings_crc is None:
-            self._holdings_crc = binascii.crc32(self._holdings())
-        out = bytearray()
-        put_varints(out, tuple(abs(value) for value in self.state.ints()))
-        return binascii.crc32(out, self._holdings_crc) & 0xFFFF
+            self._holdings_crc = _crc(self._holdings(), 0)
+        return _crc(self.state.pieces(), self._holdings_crc) & 0xFFFF
 
-    def snapshot(self) -> bytes:
-        out = self._holdings()
-        put_varints(out, (self.seq, self.last_at, self.change_number, self._settled))
-        put_varints(out, (self.message_number,) + records.pack_text(self.message))
-        put_varints(out, self._base.ints())
+    def snapshot(self) -> "Iterator[bytearray]":
+        """In short pieces: a heap that has run for hours has no gap for the whole."""
+        yield from self._holdings()
+        yield counted((self.seq, self.last_at, self.change_number, self._settled))
+        yield counted((self.message_number,) + records.pack_text(self.message))
+        yield from self._base.pieces()
         batch = records.Batch()
         for held in (self._recent, self._absorbed or Recent(), self.history):
-            put_varints(out, tuple(seq for seq, _ in held))
+            yield counted(tuple(seq for seq, _ in held))
             for _, record in held:
+                out = bytearray()
                 batch.write(out, record)
-        return bytes(out)
+                yield out
 
-    def restore(self, snapshot: bytes) -> None:
-        reader = Reader(snapshot)
+    def restore(self, reader: Reader) -> None:
+        """From a snapshot."""
         for number in range(reader.varint()):
             self.settings = self.settings.changed(number, reader.varints())
         for _ in range(reader.varint()):
-            number, generation = reader.varints()
-            self.blocked[number] = generation
+            self._block(*reader.varints())
         self.seq, self.last_at, self.change_number, self._settled = reader.varints()
         message = reader.varints()
         self.message_number, self.message = message[0], records.unpack_text(message[1:])
-        self._base = self._base.restored(reader.varints())
+        self._base = self._base.read(reader)
         batch = records.Batch()
         self._recent, self._absorbed, self.history = [
             self._holder((seq, batch.read(reader)) for seq in reader.varints()) for _ in range(3)

@@ -7,6 +7,7 @@ milliseconds that never wraps or runs backwards.
 from hlaska_core import card as cards
 from hlaska_core import identity, records, report, schedule
 from hlaska_core.identity import Identity
+from hlaska_core.ledger import SITES
 from hlaska_core.lora import Modem
 from hlaska_core.records import Record
 from hlaska_core.wire import zigzag
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
 
 
 _LOW_FLASH_BYTES = 256 * 1024
-_FLASH_CHECK_WATCHES = 10  # counting free blocks is slow
+_FILE_FLASH_BYTES = 8 * 1024  # at most, for one file of the journal
 _CAUSE_LETTERS = 80
 
 
@@ -52,12 +53,14 @@ class Box:
         try:
             self.identity = me = Identity(store.read(identity.FILE))
             self.modem = Modem(me.region, me.preset, me.channel)
+            if me.kind not in SITES:
+                raise ValueError("box.json names a kind of site that this firmware lacks")
         except (ValueError, KeyError, TypeError) as error:
             raise NotLoaded(str(error)) from None
         self._journal = Journal(store, me.box, me.kind)
         self.ledger = self._journal.ledger
         notes = self._notes = Notes(store, me.box, self.modem.duty_percent, now_ms)
-        if not self.ledger.seq:
+        if not self.ledger.seq or identity.LOAD_FILE in store.names():
             load("storage.first_start").take_load(self, self._journal, notes, now_ms)
         self.time = Timekeeper(clock, now_ms, self.ledger.last_at)
         pace = Pace(self.ledger, self.modem, self.random_below, now_ms)
@@ -76,7 +79,8 @@ class Box:
         self._on_reader = b""
         self._beep = ""
         self._watch_ms = now_ms + WATCH_MS
-        self._watches = 0
+        # Counted only now, because the box is deaf to its keys while it counts.
+        self._free_bytes = store.free_bytes()
 
         cause_args = records.pack_text(cause[:_CAUSE_LETTERS])
         started = Record(records.BOOT, self.now(now_ms), 0, 0, cause_args)
@@ -195,6 +199,8 @@ class Box:
         self._expire(now_ms)
         if self._journal.is_untidy():
             self._journal.tidy()
+            self._free_bytes -= _FILE_FLASH_BYTES
+        self._set_fault(now_ms, "journal_low", self._free_bytes < _LOW_FLASH_BYTES)
         for part in report.FAULTS[:6]:
             self._set_fault(now_ms, part, part in self._dead_parts)
         if now_ms < self._watch_ms:
@@ -205,9 +211,6 @@ class Box:
             self.link.record(
                 now_ms, [Record(records.CLOCK, self.now(now_ms), 0, 0, (zigzag(jump_s), 0))]
             )
-        if self._watches % _FLASH_CHECK_WATCHES == 0:
-            self._set_fault(now_ms, "journal_low", self.store.free_bytes() < _LOW_FLASH_BYTES)
-        self._watches += 1
 
     def wake_at(self) -> int:
         """When `tick` or `wants_air` next has something to do. Screens change by themselves."""
@@ -224,9 +227,14 @@ class Box:
     def air_busy(self, now_ms: int) -> None:
         self._transmitter.defer(now_ms)
 
-    def transmit(self, now_ms: int) -> "bytes | None":
-        """The frame to send right now. It counts as sent."""
-        return self._transmitter.transmit(now_ms, self._status)
+    def transmit(
+        self, now_ms: int, send: "Callable[[bytes], bool]" = lambda frame: True
+    ) -> "bytes | None":
+        """The frame to send right now. It counts as sent, unless `send` says that it could not go.
+
+        All slow work is done before `send` is called, so that it can listen and send at once.
+        """
+        return self._transmitter.transmit(now_ms, self._status, send)
 
     def _status(self, now_ms: int) -> report.Status:
         return report.Status(

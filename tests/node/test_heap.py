@@ -1,12 +1,15 @@
-"""A box with a long backlog, relaying, and its menus and dice keys opened in turn."""
+"""A box in a crowded game, with less heap than it is promised."""
 
 import pytest
 
+from hlaska_core import card
+from hlaska_sim.chips.tags import Ntag
+from hlaska_sim.emulator import crowd
 from support.emulated import emulated_sites, started
 
 emulated_sites = emulated_sites
 
-SPARE_BYTES = 4096
+SPARE_BYTES = 8192
 # What to do after a staff card, and the tag of the screen that it leads to.
 EVERYWHERE = (
     ("menu 3 5 ok 4 ok 6 6 2", "dice:damage"),
@@ -42,9 +45,36 @@ def go_through(post, pages):
 @pytest.mark.parametrize("site", OWN)
 def test_every_page_opens_beside_5000_unsent_records_with_heap_to_spare(emulated_sites, site):
     setup = {"sites": {site: {"relay": True}}}
-    post = emulated_sites(site=site, old_records=5000, setup=setup)
+    post = emulated_sites(site=site, old_records=5000, setup=setup, crowded=True)
     post.box.processor.heap_bytes -= SPARE_BYTES
     started(post)
     go_through(post, OWN[site] + EVERYWHERE)
     assert post.box.peek("'hlaska_node.link.relay' in sys.modules")
     assert not post.box.peek("'hlaska_node.screens.dice' in sys.modules")
+
+
+def test_a_spare_starts_in_a_crowded_dungeon_fills_it_and_starts_again(emulated_sites):
+    post = emulated_sites(site="cave", crowded=True)
+    box = post.box
+    box.processor.heap_bytes -= SPARE_BYTES
+    started(post).box.run(500)
+    assert f"Inside: {crowd.STILL_INSIDE}" in box.words()
+    uid = b"\x04" + bytes(6)
+    lost = post.hq.setup.card(f"hero-{crowd.BLOCKED_CARDS}")
+    lost.generation = 0
+    box.tap(Ntag(uid, card.encode(post.hq.keys.cards, uid, lost)))
+    assert "blocked" in box.words()
+    box.tap(post.card("staff-1"))
+    for number in range(crowd.STILL_INSIDE, crowd.HEROES):
+        box.tap(post.card(f"hero-{number + 1}"))
+    box.press("ok")
+    box.tap(post.card("elves-1"))
+    assert box.peek("board.panel.shown['tag']") == "refused:dungeon_full"
+    mirror = post.hq.game.journals[post.box_id].ledger
+    box.run_until(lambda: len(mirror.state.inside()) == crowd.HEROES, 60_000, 1000)
+    box.switch_off()
+    started(post)
+    assert f"Inside: {crowd.HEROES}" in box.words()
+    assert box.peek("board.box.ledger.digest()") == mirror.digest()
+    assert box.peek("board.box.identity.village_name(90)") == "Horní Třešňová 90"
+    assert box.processor.resets == [1, 1]

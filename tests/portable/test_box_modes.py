@@ -175,6 +175,17 @@ def test_a_dungeon_shift_takes_groups_and_exits_in_any_order():
     assert lone.do(HUMAN).tag == "look"
 
 
+def test_heroes_become_overdue_one_by_one_while_nobody_touches_the_box():
+    lone = LoneBox("dungeon")
+    lone.do(STAFF, DWARF, "ok")
+    lone.wait(100)
+    lone.do(ELF, "ok")
+    for seconds, line in ((1000, "Locked"), (150, "Overdue: 1"), (100, "Overdue: 2")):
+        lone.wait(seconds)
+        assert lone.screen().lines[:2] == ["Inside: 2", line]
+    assert lone.screen().lines[2].startswith("Dwarves")
+
+
 def test_the_staff_card_closes_a_shift_but_a_double_tap_does_not():
     lone = LoneBox("dungeon")
     assert lone.do(STAFF, STAFF, ELF, DWARF, "ok").tag == "done"

@@ -1,8 +1,10 @@
+import binascii
+
 from hlaska_core import changes, records
 from hlaska_core.ledger import Ledger
 from hlaska_core.records import Record
 from hlaska_core.village import FARM, Village
-from hlaska_core.wire import zigzag
+from hlaska_core.wire import Reader, zigzag
 from hlaska_node.storage import journal
 from hlaska_node.storage.journal import Journal
 from support.lone_box import BOX, DWARF, ELF, HUMAN, Flash, at
@@ -27,6 +29,10 @@ def filled(count):
     return flash, writing
 
 
+def snapshot(ledger):
+    return b"".join(map(bytes, ledger.snapshot()))
+
+
 def first_file(flash):
     return min(name for name in flash.names() if name.startswith("journal"))
 
@@ -44,10 +50,10 @@ def state_change(as_of, village):
 
 def test_a_restart_gives_the_same_ledger_with_or_without_its_checkpoint():
     flash, before = filled(300)
-    assert Journal(flash, BOX, "dungeon").ledger.snapshot() == before.ledger.snapshot()
+    assert snapshot(Journal(flash, BOX, "dungeon").ledger) == snapshot(before.ledger)
     checkpoint = next(name for name in flash.names() if name.startswith("ledger"))
     flash.files[checkpoint] = flash.files[checkpoint][:-1] + b"?"
-    assert Journal(flash, BOX, "dungeon").ledger.snapshot() == before.ledger.snapshot()
+    assert snapshot(Journal(flash, BOX, "dungeon").ledger) == snapshot(before.ledger)
     assert journal.read_all(flash) == {BOX: [visit(number) for number in range(300)]}
 
 
@@ -118,3 +124,28 @@ def test_a_state_from_before_an_undo_is_turned_down():
 def test_a_clock_correction_moves_the_battle_with_its_siege():
     ledger = ledger_of(FOUND, SIEGE, Record(records.CLOCK, at("12:20"), 0, 0, (zigzag(-3600), 1)))
     assert ledger.state.battle_at == at("12:55")
+
+
+def test_a_crowded_ledger_has_the_digest_and_the_checkpoint_of_the_first_release():
+    ledger = Ledger("dungeon")
+    for n in range(1, 251):
+        time, hero = 1_800_000_000 + n, n * 37 % 251 << 3 | n % 4 + 1
+        ledger.take(Record(records.ENTER, time, hero, 9, (1,)))
+        if n % 3 == 0:
+            ledger.take(Record(records.PASS, time, hero, 9, (5, 3)))
+        ledger.take(changes.record_of((changes.BLOCK, n * 53 % 251, n % 5), n, time))
+    assert (ledger.digest(), binascii.crc32(snapshot(ledger))) == (5571, 1014044736)
+    assert max(len(piece) for piece in ledger.snapshot()) < 100
+    again = Ledger("dungeon")
+    again.restore(Reader(snapshot(ledger)))
+    assert snapshot(again) == snapshot(ledger)
+    assert (again.state.count_inside, len(again.blocked)) == (167, 200)
+
+
+def test_a_checkpoint_that_has_the_right_checksum_and_makes_no_sense_is_replaced():
+    flash, before = filled(300)
+    checkpoint = next(name for name in flash.names() if name.startswith("ledger"))
+    body = flash.files[checkpoint][:-30]
+    flash.files[checkpoint] = body + binascii.crc32(body).to_bytes(4, "little")
+    assert snapshot(Journal(flash, BOX, "dungeon").ledger) == snapshot(before.ledger)
+    assert flash.files[checkpoint][1:-4] == snapshot(before.ledger)

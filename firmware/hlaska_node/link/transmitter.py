@@ -59,38 +59,53 @@ class Transmitter:
         if self._relay and now_ms < self._link.due_ms():
             self._relay.defer(now_ms)
 
-    def transmit(self, now_ms: int, status: "Callable[[int], Status]") -> "bytes | None":
+    def transmit(
+        self, now_ms: int, status: "Callable[[int], Status]", send: "Callable[[bytes], bool]"
+    ) -> "bytes | None":
+        """A frame that `send` turns down changes nothing, and stays due."""
         if now_ms < self._quiet_until_ms:
             return None
         if now_ms >= self._link.due_ms():
-            return self._report(now_ms, status)
-        relayed = self._relay.take(now_ms) if self._relay else None
-        if relayed and self._claim(now_ms, len(relayed), _RELAY_RESERVE_MS) == now_ms:
-            return relayed
-        return None
+            return self._report(now_ms, status, send)
+        relay = self._relay
+        relayed = relay.due(now_ms) if relay else None
+        if not relay or not relayed:
+            return None
+        lawful = self._free_at(now_ms, relayed, _RELAY_RESERVE_MS) == now_ms
+        if lawful and not self._send(now_ms, relayed, send):
+            return None
+        relay.take(now_ms)
+        return relayed if lawful else None
 
-    def _claim(self, now_ms: int, size: int, reserve_ms: int) -> int:
-        """Books the airtime if it is free now. Returns when it is."""
-        airtime_ms = self._modem.airtime_ms(size)
-        free_ms = self._notes.duty.free_at(now_ms, airtime_ms + reserve_ms)
-        if free_ms == now_ms:
-            self._notes.spend(now_ms, airtime_ms)
-            self._quiet_until_ms = now_ms + airtime_ms + self._modem.slot_ms
-        return free_ms
+    def _free_at(self, now_ms: int, data: bytes, reserve_ms: int) -> int:
+        """When the duty cycle allows that frame."""
+        return self._notes.duty.free_at(now_ms, self._modem.airtime_ms(len(data)) + reserve_ms)
 
-    def _report(self, now_ms: int, status: "Callable[[int], Status]") -> "bytes | None":
+    def _send(self, now_ms: int, data: bytes, send: "Callable[[bytes], bool]") -> bool:
+        airtime_ms = self._modem.airtime_ms(len(data))
+        self._notes.prepay(now_ms, airtime_ms)
+        if not send(data):
+            return False
+        self._notes.spend(now_ms, airtime_ms)
+        self._quiet_until_ms = now_ms + airtime_ms + self._modem.slot_ms
+        return True
+
+    def _report(
+        self, now_ms: int, status: "Callable[[int], Status]", send: "Callable[[bytes], bool]"
+    ) -> "bytes | None":
         identity = self._identity
         outgoing = self._link.compose(now_ms, status)
         packet_id = 1 + self._random_below(0xFFFFFFFF)
         payload = report.encode(identity.box_key, identity.run, identity.box, packet_id, outgoing)
-        reserve_ms = 0 if outgoing.hurry else _URGENT_RESERVE_MS
-        free_ms = self._claim(now_ms, frame.frame_size(len(payload)), reserve_ms)
+        data = frame.seal(self._channel, identity.box, packet_id, self._pace.hop_limit(), payload)
+        free_ms = self._free_at(now_ms, data, 0 if outgoing.hurry else _URGENT_RESERVE_MS)
         if free_ms > now_ms:
             self._pace.postpone(free_ms, outgoing.hurry)
             return None
-        hop_limit = self._pace.hop_limit()
+        if not self._send(now_ms, data, send):
+            return None
         self._link.sent(now_ms, packet_id, outgoing)
-        return frame.seal(self._channel, identity.box, packet_id, hop_limit, payload)
+        return data
 
     def receive(self, now_ms: int, data: bytes, snr_db: int) -> None:
         try:

@@ -12,6 +12,7 @@ from hlaska_node.screens.staff import Unlocked
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from hlaska_core.settings import Settings
     from hlaska_node.box import Box
     from hlaska_node.screens.pages import Outcome
 
@@ -163,11 +164,35 @@ class Keeper(Unlocked):
         return screen
 
 
+class _Overdue:
+    """Who has been inside too long. Counting a full dungeon is too slow to do for each screen."""
+
+    def __init__(self, state: Dungeon, settings: "Settings", now: int) -> None:
+        self._state = state
+        self.count = 0
+        self.longest = (now, 0)  # (entered at, player)
+        self._last = self._next = 0  # the entries on either side of the limit
+        for entry in state.entries():
+            at = entry[0]
+            if dungeon.is_overdue(settings, at, now):
+                self.count += 1
+                self.longest, self._last = min(self.longest, entry), max(self._last, at)
+            else:
+                self._next = min(self._next or at, at)
+
+    def holds(self, state: Dungeon, settings: "Settings", now: int) -> bool:
+        one_more = self._next and dungeon.is_overdue(settings, self._next, now)
+        return (
+            state is self._state and not one_more and dungeon.is_overdue(settings, self._last, now)
+        )
+
+
 class DungeonHome(Home):
     def __init__(self, box: "Box") -> None:
         super().__init__(box)
         self._keeper = 0
         self._opened_ms = 0
+        self._overdue: _Overdue | None = None
 
     def keeper(self, now_ms: int) -> int:
         """Whose shift it is; 0 while the box is locked. Only confirmed actions keep it open."""
@@ -195,14 +220,15 @@ class DungeonHome(Home):
             Entry(self, keeper, card).ask(now_ms)
 
     def fill(self, now_ms: int, screen: Screen) -> None:
-        box, inside = self.box, _dungeon(self.box).inside()
-        at = box.now(now_ms)
-        late = [hero for hero in inside if dungeon.is_overdue(box.ledger.settings, hero[0], at)]
-        screen.icon = "warning" if late else "door"
-        screen.lines = [box.say("Inside: |Uvnitř: ") + str(len(inside))]
-        if late:
-            screen.lines.append(box.say("Overdue: |Dlouho: ") + str(len(late)))
-            screen.lines.append(words.who(box, late[0][1]))
+        box, late = self.box, self._overdue
+        state, settings, at = _dungeon(box), box.ledger.settings, box.now(now_ms)
+        if not late or not late.holds(state, settings, at):
+            late = self._overdue = _Overdue(state, settings, at)
+        screen.icon = "warning" if late.count else "door"
+        screen.lines = [box.say("Inside: |Uvnitř: ") + str(state.count_inside)]
+        if late.count:
+            screen.lines.append(box.say("Overdue: |Dlouho: ") + str(late.count))
+            screen.lines.append(words.who(box, late.longest[1]))
         elif self.keeper(now_ms):
             screen.lines.append(box.say("Open|Otevřeno"))
         else:

@@ -18,8 +18,8 @@ class Battles(Notice):
 
     def screen(self, now_ms: int) -> Screen:
         box = self.box
-        names = box.identity.villages
-        lines = [box.clock_text(at) + " " + names.get(site, "?") for at, site in self._battles]
+        name = box.identity.village_name
+        lines = [box.clock_text(at) + " " + name(site) for at, site in self._battles]
         title = box.say("My battles|Moje bitvy")
         return Screen(title, lines or [box.say("None|Žádné")], tag="battles")
 

@@ -14,7 +14,7 @@ from hlaska_core import records
 from hlaska_core.ledger import Ledger
 from hlaska_core.recent import Recent
 from hlaska_core.records import Record
-from hlaska_core.wire import put_fixed
+from hlaska_core.wire import Reader, put_fixed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,11 +29,16 @@ _LONGEST_ENTRY = _HEAD_BYTES + 255 + 4
 _FILE_RECORDS = 128  # they fit one flash block
 _TAIL = 12
 _PREFIX = "journal-"
+CHECKPOINT_PREFIX = "ledger-"
 _DAMAGED = Record(records.DAMAGED, 0)
 
 
+def _checksum(crc: int) -> bytes:
+    return (crc & 0xFFFFFFFF).to_bytes(4, "little")
+
+
 def _checked(body: bytes) -> bytes:
-    return body + (binascii.crc32(body) & 0xFFFFFFFF).to_bytes(4, "little")
+    return body + _checksum(binascii.crc32(body))
 
 
 def entry(seq: int, record: Record) -> bytes:
@@ -139,14 +144,39 @@ class Journal:
     def __init__(self, store: "Store", box: int, site_kind: str) -> None:
         self._store = store
         self._box = box
-        self._checkpoint = f"ledger-{box:08x}"
+        self._checkpoint = f"{CHECKPOINT_PREFIX}{box:08x}"
         self._firsts = files(store).get(box, [1])
         self._tail = Recent()
-        self.ledger = Ledger(site_kind)
-        saved = store.read(self._checkpoint)
-        if saved[:1] == bytes([_MARK]) and _checked(saved[:-4]) == saved:
-            self.ledger.restore(saved[1:-4])
+        self.ledger = self._saved_ledger(site_kind)
+        saved_seq = self.ledger.seq
         self._catch_up()
+        if self.ledger.seq - saved_seq > 2 * _FILE_RECORDS:  # so that the next start is quick
+            self._save_ledger()
+
+    def _saved_ledger(self, site_kind: str) -> Ledger:
+        ledger = Ledger(site_kind)
+        try:
+            saved = self._store.read(self._checkpoint)
+            crc = binascii.crc32(memoryview(saved)[:-4])
+            if saved[:1] == bytes([_MARK]) and _checksum(crc) == saved[-4:]:
+                ledger.restore(Reader(saved, 1))
+        except Exception:  # whatever is wrong with it, the journal has it all
+            return Ledger(site_kind)
+        return ledger
+
+    def _checkpoint_pieces(self) -> "Iterator[bytes]":
+        crc = binascii.crc32(bytes([_MARK]))
+        yield bytes([_MARK])
+        for piece in self.ledger.snapshot():
+            crc = binascii.crc32(piece, crc)
+            yield bytes(piece)
+        yield _checksum(crc)
+
+    def _save_ledger(self) -> None:
+        try:
+            self._store.write_pieces(self._checkpoint, self._checkpoint_pieces())
+        except OSError:
+            pass
 
     def _catch_up(self) -> None:
         for _, record in _read(self._store.pieces, self._box, self._firsts, self.ledger.seq + 1):
@@ -186,7 +216,4 @@ class Journal:
     def tidy(self) -> None:
         """Starts the next file. Kept apart from `append`, so that nobody waits for it."""
         self._firsts.append(self.ledger.seq + 1)
-        try:
-            self._store.write(self._checkpoint, _checked(bytes([_MARK]) + self.ledger.snapshot()))
-        except OSError:
-            pass
+        self._save_ledger()

@@ -5,7 +5,7 @@ import os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Callable, Iterable
     from typing import Protocol
 
     class Store(Protocol):
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
         def pieces(self, name: str) -> "Iterable[bytes]": ...
         def append(self, name: str, data: bytes) -> None: ...
         def write(self, name: str, data: bytes) -> None: ...
+        def write_pieces(self, name: str, pieces: "Iterable[bytes]") -> None: ...
         def remove(self, name: str) -> None: ...
         def names(self) -> "list[str]": ...
         def free_bytes(self) -> int: ...
@@ -24,14 +25,17 @@ _PIECE_BYTES = 64
 class FileStore:
     """littlefs commits a file when it is closed, whole or not at all."""
 
-    def __init__(self, folder: str) -> None:
+    def __init__(self, folder: str, on_progress: "Callable[[], None]" = lambda: None) -> None:
+        """Work through a long journal can outlast the watchdog, so each file counts as progress."""
         self._folder = folder
+        self._on_progress = on_progress
         try:
             os.mkdir(folder)
         except OSError:
             os.stat(folder)
 
     def _path(self, name: str) -> str:
+        self._on_progress()
         return self._folder.rstrip("/") + "/" + name
 
     def read(self, name: str) -> bytes:
@@ -56,9 +60,13 @@ class FileStore:
             file.write(data)
 
     def write(self, name: str, data: bytes) -> None:
+        self.write_pieces(name, (data,))
+
+    def write_pieces(self, name: str, pieces: "Iterable[bytes]") -> None:
         """A power cut leaves the old content or the new."""
         with open(self._path(name), "wb") as file:
-            file.write(data)
+            for piece in pieces:
+                file.write(piece)
 
     def remove(self, name: str) -> None:
         os.remove(self._path(name))

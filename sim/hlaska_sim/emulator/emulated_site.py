@@ -18,6 +18,7 @@ from hlaska_node.storage.store import FileStore
 from hlaska_server.hq import Hq
 from hlaska_server.storage import folder as game_folder
 from hlaska_sim.chips.tags import Ntag
+from hlaska_sim.emulator import crowd
 from hlaska_sim.emulator.box import HEAP_BYTES, EmulatedBox
 from hlaska_sim.radio.air import Air
 from hlaska_sim.radio.stock import StockRadio
@@ -41,6 +42,7 @@ class EmulatedSite:
         old_records: int = 0,
         revision: str = "V3.2",
         heap_bytes: int = HEAP_BYTES,
+        crowded: bool = False,
     ) -> None:
         rng = random.Random(1)
         self.scheduler = Scheduler(0)
@@ -58,6 +60,8 @@ class EmulatedSite:
         self.hq.shift_clock(0)
         if setup:
             self.hq.change_setup(setup)
+        if crowded:
+            crowd.gather(self.hq, site)
         self.air = Air(self.scheduler, self.hq.setup.radio.modem(), rng)
         self.air.link("box", _GATEWAY, 0)
         self.radio = StockRadio(
