@@ -15,11 +15,9 @@ if TYPE_CHECKING:
     from hlaska_node.board.loop import Board
 
 WATCHDOG_MS = 20_000
-# A watchdog cannot be stopped. This leaves time for any upload, yet revives a forgotten box.
-CABLE_WATCHDOG_MS = 3_600_000
-STEADY_MS = 600_000
 # Collecting early lets what stays fill the gaps that garbage leaves, instead of splitting the heap.
-COLLECT_BYTES = 4096
+# Collecting much more often would take a quarter of the processor's time.
+COLLECT_BYTES = 16_384
 
 board: "Board | None" = None
 
@@ -33,53 +31,63 @@ def show(title: str, lines: "list[str]") -> None:
         pass  # the display, or its code, may be the very thing that is broken
 
 
-def stop_board() -> int:
-    """Frees the parts and the heap. Returns how long the board had run."""
+def stop_board() -> None:
+    """Frees the parts and the heap."""
     global board
-    ran_ms = 0
     try:
         if board:
-            ran_ms = board.now_ms()
             board.stop()
     except Exception:
         pass
     board = None
     gc.collect()
-    return ran_ms
 
 
-def pause_after(error: Exception, crashes: int) -> None:
-    """The cause and the count of crashes in a row wait in memory that a reset leaves alone."""
-    crashes = 0 if stop_board() > STEADY_MS else crashes
+def remember(crashes: int, cause: str = "") -> None:
+    """What the next start is to believe. It waits in memory that a reset leaves alone."""
+    machine.RTC().memory(bytes([min(crashes, 7)]) + cause[:200].encode())
+
+
+def recall() -> "tuple[int, str]":
+    """How many runs in a row have ended badly, and how the last one did."""
+    note, reset = bytes(machine.RTC().memory() or b"\0"), machine.reset_cause()
+    if reset == machine.WDT_RESET:
+        return note[0], note[1:].decode() or "watchdog"
+    if reset == machine.PWRON_RESET or not note[0]:
+        return 0, ""
+    return note[0], note[1:].decode()
+
+
+def pause_after(error: Exception) -> None:
+    stop_board()
     trace = io.StringIO()
     sys.print_exception(error, trace)
     print(trace.getvalue())
-    frames = [line for line in trace.getvalue().split("\n") if line.startswith("  File")]
-    # The build keeps neither line numbers nor private names, so name the last public function.
-    places = [line.split() for line in frames if ", in _" not in line]
-    place = f"{places[-1][1][1:-2]}.{places[-1][-1]}" if places else "?"
+    frames = [line.split() for line in trace.getvalue().split("\n") if line.startswith('  File "')]
+    place = f"{frames[-1][1][1:-2]}:{frames[-1][3][:-1]}" if frames else "?"
     cause = f"{type(error).__name__} {place} {error}"
-    machine.RTC().memory(bytes([min(crashes + 1, 6)]) + cause[:200].encode())
+    crashes = (machine.RTC().memory() or b"\1")[0]
+    remember(crashes, cause)
     show("Chyba / Error", ["Restart...", cause[:60]])
     # Ever longer, so that a box that cannot start does not fill its journal with the fact.
-    machine.WDT(timeout=WATCHDOG_MS + (1000 << crashes))
-    time.sleep_ms(1000 << crashes)
+    machine.WDT(timeout=WATCHDOG_MS + (500 << crashes))
+    time.sleep_ms(500 << crashes)
 
 
 def run() -> None:
     global board
     watchdog = machine.WDT(timeout=WATCHDOG_MS)
     gc.threshold(COLLECT_BYTES)
-    note = bytes(machine.RTC().memory() or b"\0")
-    machine.RTC().memory(b"\0")
     try:
+        crashes, cause = recall()
+        remember(crashes + 1)  # a hang leaves no time for it
         from hlaska_node.board.loop import Board
 
-        hung = machine.reset_cause() == machine.WDT_RESET
-        board = Board(watchdog)
-        board.run("watchdog" if hung else note[1:].decode())
+        board = Board(watchdog, lambda: remember(1))
+        board.run(crashes, cause)
+        remember(0)
     except Exception as error:
-        pause_after(error, note[0])
+        pause_after(error)
     machine.reset()
 
 
@@ -88,7 +96,9 @@ if not machine.Pin(0, machine.Pin.IN).value():  # PRG is held: no watchdog and n
 else:
     try:
         run()
-    except KeyboardInterrupt:  # mpremote wants the box
-        machine.WDT(timeout=CABLE_WATCHDOG_MS)
+    except KeyboardInterrupt:
+        # It may be only noise on the serial line. A cable command at once asks for longer.
+        machine.WDT(timeout=WATCHDOG_MS)
+        remember(0, "Ctrl-C on the serial line")
         stop_board()
         show("Kabel / Cable", ["USB"])

@@ -111,6 +111,7 @@ def test_a_spare_is_added_and_blocking_takes_both_cards_off_the_boxes(post):
     assert holder(post, first) == holder(post, spare) == "elves-1"
     assert "--player elves-1" in hlaska("cards", game, "--block", name).output
     assert "A blocked card of" in write(post, [spare, new], "--player", "elves-1")
+    post.box.run(5000)  # it restarts after the cable
     post.box.run_until(lambda: post.box.peek("len(board.box.ledger.blocked)"), 600_000, 500)
     for tag, blocked in ((first, True), (spare, True), (new, False)):
         post.box.tap(tag)

@@ -1,8 +1,12 @@
 """Wedged and dead parts, crashes and hangs, on the emulated box."""
 
+import json
+import re
+
 import pytest
 
 from hlaska_core import records
+from hlaska_server import firmware_build
 from hlaska_sim.emulator.box import EmulatedBox
 from hlaska_sim.emulator.processor import HARD_RESET, POWER_ON, WATCHDOG
 from hlaska_sim.scheduler import Scheduler
@@ -103,6 +107,14 @@ def test_low_cells_warn(emulated_sites):
     post = emulated_sites()
     post.box.circuit.battery_mv = 3400
     assert "Battery low" in started(post).box.words()
+    assert re.fullmatch(r"low cells, 3(39\d|400) mV", *causes(post))
+
+
+def test_a_full_cell_shows_as_full(emulated_sites):
+    post = emulated_sites()
+    post.box.circuit.battery_mv = 4200
+    assert started(post).box.peek("board.box.battery") == 100
+    assert causes(post) == [""]
 
 
 def test_a_crash_restarts_the_box_and_is_journalled(emulated_sites):
@@ -113,6 +125,55 @@ def test_a_crash_restarts_the_box_and_is_journalled(emulated_sites):
     assert post.box.processor.resets == [POWER_ON, HARD_RESET]
     assert causes(post)[-1].startswith("ZeroDivisionError")
     assert "Elves" in post.box.words()
+
+
+def test_a_crash_names_its_file_and_line(emulated_sites):
+    post = started(emulated_sites())
+    post.box.peek("setattr(board.box, 'page', None)")
+    post.box.run(7000)
+    error, path, line = re.match(r"(\w+) (\S+):(\d+) ", causes(post)[-1]).groups()
+    source = firmware_build.sources()[path].read_text("utf-8").splitlines()
+    assert error == "AttributeError" and "self.page." in source[int(line) - 1]
+
+
+def test_a_stray_ctrl_c_costs_seconds_and_is_journalled(emulated_sites):
+    post = started(emulated_sites())
+    post.box.processor.interrupted = True
+    post.box.run(25_000)
+    assert "Troskov" in post.box.words()
+    assert causes(post) == ["", "Ctrl-C on the serial line"]
+
+
+def test_notes_that_crash_the_box_are_dropped_and_it_plays_on(emulated_sites):
+    post = emulated_sites(old_records=60)
+    notes = {"format": 1, "box": post.box_id, "link": [1, -70, 0, 0], "air": []}
+    post.box.flash.put({"/data/notes.json": json.dumps(notes).encode()})
+    post.box.switch_on(wait=False)
+    post.box.run_until(lambda: post.hq.game.journals[post.box_id].have > 60, 300_000, 1000)
+    assert post.box.processor.resets == [POWER_ON] + [HARD_RESET] * 3
+
+
+def test_a_box_that_cannot_get_past_its_settings_stops_restarting_and_says_so(emulated_sites):
+    post = emulated_sites()
+    box = post.box
+    settings = json.loads(box.flash.files("/data")["box.json"]) | {"name": 7}
+    box.flash.put({"/data/box.json": json.dumps(settings).encode()})
+    box.switch_on(wait=False)
+    box.run(200_000)
+    assert len(box.processor.resets) == 7
+    assert "Broken\nVolej štáb / Call HQ\nTypeError" in box.words()
+    box.press("ok")
+    box.run(80_000)
+    assert len(box.processor.resets) == 8 and "Broken" in box.words()
+
+
+def test_a_journal_that_takes_longer_to_read_than_the_watchdog_waits_is_read(emulated_sites):
+    post = emulated_sites(site="cave", old_records=1500)
+    box, started_ms = post.box, post.scheduler.now_ms
+    main = box.flash.files()["main.py"].replace(b"WATCHDOG_MS = 20_000", b"WATCHDOG_MS = 4000")
+    box.flash.put({"main.py": main, f"/data/ledger-{post.box_id:08x}": b""})
+    box.switch_on()
+    assert post.scheduler.now_ms - started_ms > 8000 and box.processor.resets == [POWER_ON]
 
 
 def test_a_crash_in_table_mode_gives_the_village_its_box_back(emulated_sites):

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from hlaska.boxes import console
 from hlaska_sim.chips.tags import Ntag
 from hlaska_sim.emulator.box import EmulatedBox
 from hlaska_sim.emulator.processor import HARD_RESET, WATCHDOG
@@ -23,14 +24,16 @@ def mpremote(port, *commands):
     return subprocess.run(command, capture_output=True, text=True, timeout=60, check=True).stdout
 
 
-def test_mpremote_interrupts_a_running_box_and_the_watchdog_lets_it_upload(
+def test_a_cable_command_keeps_a_box_for_minutes_and_plain_mpremote_can_upload(
     emulated_sites, tmp_path
 ):
     box = started(emulated_sites()).box
     (tmp_path / "note").write_bytes(bytes(range(256)) * 20)
     with box.plugged_in() as port:
-        wait = "import time; time.sleep(120); print('still here')"
-        assert "still here" in mpremote(port, "exec", wait)
+        with console.connected(port) as prompt:
+            assert b"still here" in prompt.run("import time; time.sleep(120); print('still here')")
+        with box.cable.lock:
+            box.run(5000)
         mpremote(port, "cp", str(tmp_path / "note"), ":note", "+", "reset")
     box.run(5000)
     assert WATCHDOG not in box.processor.resets and box.processor.resets[-1] == HARD_RESET

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from hlaska_sim.chips import ChipError
 from hlaska_sim.chips.meter import MILLIAMPS
@@ -14,11 +14,17 @@ from hlaska_sim.emulator.emulated_site import EmulatedSite
 from hlaska_sim.emulator.processor import POWER_ON
 
 USABLE_MAH = 2 * 3000 * 0.75  # cold, and the regulator's dropout
+PRESS_MS = 60
 _VISIT_MS = 120_000
 
 
+class Presses(NamedTuple):
+    lost: int
+    deaf_ms: list[float]  # for each frame sent meanwhile, from listening to its first symbol
+
+
 @contextmanager
-def _outpost(micropython: Path, **options: Any) -> Iterator[EmulatedSite]:
+def _site(micropython: Path, **options: Any) -> Iterator[EmulatedSite]:
     with (
         tempfile.TemporaryDirectory() as folder,
         EmulatedSite(micropython, Path(folder), **options) as emulated_site,
@@ -44,7 +50,7 @@ def beep_delays_ms(micropython: Path, visits: int) -> list[float]:
     """From a card's touching the reader to the first note, while the box journals and reports."""
     rng = random.Random(1)
     delays = []
-    with _outpost(micropython, site="cave") as emulated_site:
+    with _site(micropython, site="cave") as emulated_site:
         box, tones = emulated_site.box, emulated_site.box.circuit.tones
         box.switch_on()
         for visit in range(visits):
@@ -61,9 +67,28 @@ def beep_delays_ms(micropython: Path, visits: int) -> list[float]:
     return sorted(delays)
 
 
+def short_presses(micropython: Path, count: int, records: int) -> Presses:
+    """At random moments, on a box that redraws a countdown each second and reports its records."""
+    rng = random.Random(1)
+    with _site(micropython, old_records=records) as emulated_site:
+        box, tones = emulated_site.box, emulated_site.box.circuit.tones
+        box.switch_on()
+        box.run(1000)
+        for visit in range(2):  # a founding and a siege
+            _visit(emulated_site, visit)
+        box.run(1000)
+        lost = 0
+        for _ in range(count):
+            heard = len(tones)
+            box.press("1", PRESS_MS)
+            box.run(rng.randrange(500, 4000))
+            lost += len(tones) == heard
+        return Presses(lost, [sent.deaf_us / 1000 for sent in box.circuit.radio.sent])
+
+
 def currents_ma(micropython: Path, time: str, minutes: int, visited: bool) -> dict[str, float]:
     """Each part's mean current from that time of day on; `visited` means every two minutes."""
-    with _outpost(micropython, site="cave", time=time) as emulated_site:
+    with _site(micropython, site="cave", time=time) as emulated_site:
         box, meter = emulated_site.box, emulated_site.box.circuit.meter
         box.switch_on()
         box.run(70_000)
@@ -82,19 +107,25 @@ def currents_ma(micropython: Path, time: str, minutes: int, visited: bool) -> di
 
 def boot_ms(micropython: Path, records: int) -> int:
     """From the power switch to the first screen."""
-    with _outpost(micropython, old_records=records) as emulated_site:
+    with _site(micropython, old_records=records) as emulated_site:
         started_ms = emulated_site.scheduler.now_ms
         emulated_site.box.switch_on()
         return emulated_site.scheduler.now_ms - started_ms
 
 
 def heap_used(micropython: Path, site: str, records: int, heap_bytes: int) -> int | None:
-    """The most that stays live while the box serves players and sends its backlog to HQ.
+    """The most that stays live while a relaying box in a crowded game serves and reports.
 
     None if it ran out of memory.
     """
-    with _outpost(
-        micropython, site=site, old_records=records, heap_bytes=heap_bytes
+    setup = {"sites": {site: {"relay": True}}}
+    with _site(
+        micropython,
+        site=site,
+        setup=setup,
+        old_records=records,
+        heap_bytes=heap_bytes,
+        crowded=True,
     ) as emulated_site:
         box, most = emulated_site.box, 0
         try:
@@ -112,7 +143,7 @@ def heap_used(micropython: Path, site: str, records: int, heap_bytes: int) -> in
 
 def least_heap_kb(micropython: Path, site: str, records: int) -> int:
     """By bisection, to 2 KB."""
-    failed, enough = 64, 320
+    failed, enough = 192, 320
     while enough - failed > 2:
         middle = (failed + enough) // 2
         if heap_used(micropython, site, records, middle * 1024):

@@ -18,6 +18,9 @@ ANSWER_S = 30.0
 _KNOCK_S = 1.0
 _CHUNK_BYTES = 3072
 _DRAFT = "/upload.tmp"
+# An interrupted box restarts within seconds, and its watchdog cannot be stopped. This leaves time
+# for any upload, yet revives a box that is forgotten.
+_WATCHDOG_MS = 3_600_000
 
 # Defined on the box. Files go in pieces that fit a fragmented heap, and as base64, which is shorter
 # than the literals that mpremote would send.
@@ -126,6 +129,8 @@ class Console:
         """Makes the box forget all that it has imported."""
         with self._guarded():
             self._transport.enter_raw_repl(soft_reset=True, timeout_overall=ANSWER_S)
+        with contextlib.suppress(BoxError):  # another kind of board may have no such watchdog
+            self.run(f"import machine; machine.WDT(timeout={_WATCHDOG_MS})")
         self.run(_ROUTINES)
 
     def run(self, code: str) -> bytes:

@@ -6,6 +6,7 @@ Everything that goes in or comes out is a plain literal. A dead reader or clock 
 import time
 
 import machine
+from micropython import const
 
 from hlaska_core import card
 from hlaska_node.board.panel import Panel
@@ -16,12 +17,12 @@ from hlaska_node.drivers.ds3231 import DS3231
 from hlaska_node.drivers.pn532 import CardGone
 from hlaska_node.screens.screen import Screen
 
-_POLL_MS = 100
-_STEP_MS = 20
-_WATCHDOG_MS = 3_600_000
+_POLL_MS = const(100)
+_STEP_MS = const(20)
+_WATCHDOG_MS = const(3_600_000)
 _FACTORY_PASSWORD = b"\xff\xff\xff\xff"
-_CAPABILITY_PAGE = 3
-_UNPROTECTED = 0xFF
+_CAPABILITY_PAGE = const(3)
+_UNPROTECTED = const(0xFF)
 # The size byte of an NTAG213, 215 and 216, and where each keeps its configuration.
 _CONFIG_PAGES = {0x12: 0x29, 0x3E: 0x83, 0x6D: 0xE3}
 

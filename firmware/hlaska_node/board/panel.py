@@ -1,11 +1,14 @@
 """Draws a screen when it has changed, and revives the display."""
 
+from micropython import const
+
+from hlaska_node.board import speed
 from hlaska_node.board.recovery import Recovery
 from hlaska_node.drivers.ssd1306 import SSD1306
-from hlaska_node.screens.render import render
+from hlaska_node.screens.render import draw
 from hlaska_node.screens.screen import Screen
 
-_CHECK_MS = 5_000
+_CHECK_MS = const(5_000)
 
 
 def _copy(screen: Screen) -> "dict[str, object]":
@@ -19,7 +22,6 @@ class Panel:
         self.recovery = Recovery()
         self.shown: "dict[str, object] | None" = None
         self._chip = SSD1306()
-        self._pixels = bytearray(1024)  # kept, because the heap may later have no gap this wide
         self._started = False
         self._check_ms = 0
 
@@ -31,13 +33,15 @@ class Panel:
         changed = wanted != self.shown
         if not changed and self._started and now_ms < self._check_ms:
             return
-        pixels = render(screen, self._pixels) if screen and changed else None
+        if screen and changed:
+            speed.hurry()
+            draw(self._chip.pixels, screen)
         try:
             if not self._started:
                 self._chip.start()
                 self._started = True
-            if pixels:
-                self._chip.show(pixels)
+            if screen and changed:
+                self._chip.show()
             self._chip.light(bool(screen))
         except OSError:
             self._chip.switch_off()

@@ -1,7 +1,10 @@
 """Keeps the radio listening, lets the box talk when the air is free, and revives the chip."""
 
+import gc
+
 from micropython import const
 
+from hlaska_node.board import speed
 from hlaska_node.board.recovery import Recovery
 from hlaska_node.drivers.sx1262 import SX1262
 
@@ -33,23 +36,22 @@ class Radio:
                 return False
             arrival = self.chip.take()
             wanted = not arrival and may_be_due and box.wants_air(self._now_ms())
-            free = wanted and not self._arriving() and not self.chip.channel_active()
+            free = wanted and not self._arriving()
             if not arrival and not wanted:
                 self._maintain()
         except OSError:
             self._failed()
             return False
         # The box's own errors are not the radio's, so it is called outside the `try`.
-        frame = None
         if arrival:
             self._arriving_since_ms = 0
+            speed.hurry()
             box.receive(self._now_ms(), *arrival)
         elif free:
-            frame = box.transmit(self._now_ms())
+            speed.hurry()
+            box.transmit(self._now_ms(), lambda frame: self._send(box, frame))
         elif wanted:
             box.air_busy(self._now_ms())
-        if wanted:
-            self._send_or_listen(box, frame)
         return bool(arrival or wanted)
 
     def sending(self) -> bool:
@@ -73,15 +75,19 @@ class Radio:
             self._listen()
         return True
 
-    def _send_or_listen(self, box: "Box", frame: "bytes | None") -> None:
+    def _send(self, box: "Box", frame: bytes) -> bool:
+        """The chip went on listening while the frame was made. This is the last look."""
+        gc.collect()  # now, and not between listening and sending
         try:
-            if frame:
-                self.chip.send(frame)
-                self._sent_by_ms = self._now_ms() + box.modem.airtime_ms(len(frame)) + _LATE_MS
-            elif not self.chip.listening():
+            if not self._arriving():
+                if self.chip.send_if_free(frame):
+                    self._sent_by_ms = self._now_ms() + box.modem.airtime_ms(len(frame)) + _LATE_MS
+                    return True
                 self._listen()
         except OSError:
             self._failed()
+        box.air_busy(self._now_ms())
+        return False
 
     def _arriving(self) -> bool:
         """Noise raises the chip's flags too, so they are believed only as long as a frame lasts."""

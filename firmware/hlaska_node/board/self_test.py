@@ -3,6 +3,8 @@
 It takes cards and keys in place of the box's logic. It never transmits: no antenna may be fitted.
 """
 
+from micropython import const
+
 from hlaska_core import words
 from hlaska_core.lora import Modem
 from hlaska_node import pins
@@ -12,7 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hlaska_node.board.loop import Board
 
-_IDLE_MS = 120_000  # a stuck MENU key must not keep a box out of the game
+_IDLE_MS = const(120_000)  # a stuck MENU key must not keep a box out of the game
 _PROBE_FILE = "probe"
 _KEY_LABELS = {"back": "<", "menu": "M", "ok": "OK"}
 

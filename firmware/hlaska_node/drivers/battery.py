@@ -9,6 +9,8 @@ from hlaska_node import pins
 
 # A resting Li-ion cell from empty to full, in tenths.
 _CELL_MV = (3100, 3300, 3420, 3530, 3630, 3720, 3800, 3890, 3990, 4050, 4190)
+# The divider alone gives 4.9. Meshtastic finds that this board reads 4.5 % low on top of that.
+_RATIO_PERCENT = const(512)
 _SAMPLES = const(8)
 _LEAST_MV = const(2500)  # a protected cell has cut off by now
 
@@ -34,7 +36,7 @@ class Battery:
             time.sleep_ms(10)
             microvolts = sum(self._gauge.read_uv() for _ in range(_SAMPLES)) // _SAMPLES
             self._enable.value(1 - level)
-            millivolts = microvolts * 49 // 10_000
+            millivolts = microvolts // 100 * _RATIO_PERCENT // 1000
             if millivolts >= _LEAST_MV:
                 self._on = level
                 return millivolts

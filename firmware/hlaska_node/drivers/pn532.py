@@ -24,7 +24,10 @@ _TAG_WRITE = const(0xA2)
 
 _ACK = b"\x00\x00\xff\x00\xff\x00"
 _WAKE = b"\x55\x55" + bytes(14)
-_REPLY_MS = const(150)  # the chip itself gives a tag up after 51 ms
+_READ_MS = const(20)  # the keys are not scanned during a read, so a long wait is several short ones
+_READS = const(8)  # the chip itself gives a tag up after 51 ms
+# The ESP32 hands bytes over only once the line has been idle for this many characters.
+_IDLE_CHARACTERS = const(2)
 
 
 class CardGone(Exception):
@@ -50,7 +53,12 @@ class PN532:
         """Call `start` after START_MS."""
         self._power.value(1)
         self._uart = UART(
-            1, 115200, tx=pins.READER_TX, rx=pins.READER_RX, timeout=_REPLY_MS, timeout_char=30
+            1,
+            115200,
+            tx=pins.READER_TX,
+            rx=pins.READER_RX,
+            timeout=_READ_MS,
+            timeout_char=_IDLE_CHARACTERS,
         )
 
     def start(self) -> None:
@@ -129,6 +137,8 @@ class PN532:
     def _frame(self, uart: UART) -> bytes:
         """The body of the next frame; an acknowledgement has none."""
         head = self._bytes(uart, len(_ACK))
+        if head == _ACK:  # the usual case, made quick because the field may be on
+            return b""
         for _ in range(32):  # any number of zeros may come first
             if head[1:3] == b"\x00\xff":
                 break
@@ -144,7 +154,9 @@ class PN532:
         return rest[:-2]
 
     def _bytes(self, uart: UART, count: int) -> bytes:
-        data = uart.read(count)
-        if not data or len(data) < count:
-            raise OSError("reader does not answer")
-        return data
+        data = b""
+        for _ in range(_READS):
+            data += uart.read(count - len(data)) or b""
+            if len(data) == count:
+                return data
+        raise OSError("reader does not answer")

@@ -25,6 +25,11 @@ class SSD1306:
         self._supply = Pin(pins.VEXT, Pin.OUT, value=1)
         self._reset = Pin(pins.DISPLAY_RESET, Pin.OUT, value=0)
         self._bus = I2C(0, scl=Pin(pins.DISPLAY_SCL), sda=Pin(pins.DISPLAY_SDA), freq=400_000)
+        # The control byte and the pixels are one block, because the ESP32 would join two parts in
+        # a new one, and a heap that has run for hours may have no gap so wide.
+        self._message = bytearray(1 + 1024)
+        self._message[0] = 0x40
+        self.pixels = memoryview(self._message)[1:]
 
     def start(self) -> None:
         """Leaves the panel dark. A V3.2 shows nothing at all without Vext."""
@@ -33,18 +38,19 @@ class SSD1306:
         time.sleep_ms(20)
         self._reset.value(1)
         time.sleep_ms(10)
-        self._send(b"\x00", _SET_UP)
+        self._command(_SET_UP)
 
     def switch_off(self) -> None:
         self._reset.value(0)
         self._supply.value(1)
 
     def light(self, on: bool) -> None:
-        self._send(b"\x00", b"\xaf" if on else b"\xae")
+        self._command(b"\xaf" if on else b"\xae")
 
-    def show(self, pixels: bytearray) -> None:
-        self._send(b"\x00", _WHOLE_PANEL)
-        self._send(b"\x40", pixels)
+    def show(self) -> None:
+        """What has been drawn in `pixels`."""
+        self._command(_WHOLE_PANEL)
+        self._bus.writeto(_ADDRESS, self._message)
 
-    def _send(self, control: bytes, data: "bytes | bytearray") -> None:
-        self._bus.writevto(_ADDRESS, (control, data))
+    def _command(self, commands: bytes) -> None:
+        self._bus.writeto(_ADDRESS, b"\x00" + commands)

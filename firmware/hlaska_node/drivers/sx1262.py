@@ -8,6 +8,10 @@ from micropython import const
 from hlaska_core.lora import PREAMBLE_SYMBOLS, SYNC_WORD, Modem
 from hlaska_node import pins
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any as Ticks  # the stubs keep its real type to themselves
+
 _CLEAR_IRQ = const(0x02)
 _CLEAR_ERRORS = const(0x07)
 _SET_IRQ_MASKS = const(0x08)
@@ -60,6 +64,9 @@ _DIO1_IRQS = const(_TX_DONE | _RX_DONE | _HEADER_ERROR | _CAD_DONE | _TIMEOUT)
 _MODE_RX = const(5)
 _BUSY_LIMIT_MS = const(100)  # calibration takes 3.5 ms on paper; 18 ms has been seen
 _MOST_DBM = const(22)
+# A scan of the keys can come between listening and sending. Then it listens again.
+_FRESH_MS = const(3)
+_LISTENS = const(3)
 
 
 class SX1262:
@@ -140,21 +147,37 @@ class SX1262:
     def channel_active(self) -> bool:
         """Listens for two symbols, as stock radios do. Ends in standby."""
         self.standby()
-        self._clear_flags()
-        self._command(_SET_CAD_PARAMS, 0x01, self._modem.spreading_factor + 13, 10, 0, 0, 0, 0)
-        self._command(_SET_CAD)
-        self._await(self._dio1, 1, _BUSY_LIMIT_MS + 4 * self._modem.symbol_us // 1000)
+        self._detect()
         return bool(self._flags() & _CAD_DETECTED)
 
-    def send(self, frame: bytes) -> None:
-        """Starts to transmit, from standby. `sent` says when that has ended."""
+    def send_if_free(self, frame: bytes) -> bool:
+        """Starts to transmit, unless the channel is active. `sent` says when that has ended.
+
+        The frame is in the chip before it listens, so that nobody can start in between.
+        """
+        self.standby()
         self._set_length(len(frame))
         self._transfer(bytes((_WRITE_BUFFER, 0)) + frame)
         self._set_bits(_TX_MODULATION, 0x04, self._modem.bandwidth_hz != 500_000)  # §15.1
-        self._clear_flags()
         # The chip's own timer ends the transmission even if we hang.
         limit = (self._modem.airtime_ms(len(frame)) + 100) * 64
-        self._transfer(bytes((_SET_TX,)) + limit.to_bytes(3, "big"))
+        start = bytes((_SET_TX,)) + limit.to_bytes(3, "big")
+        for _ in range(_LISTENS):
+            listening = self._detect()
+            if self._flags() & _CAD_DETECTED:
+                return False
+            self._clear_flags()
+            if time.ticks_diff(time.ticks_ms(), listening) <= _FRESH_MS:
+                break
+        self._transfer(start)
+        return True
+
+    def _detect(self) -> "Ticks":
+        """Returns the last tick at which the chip was known to be listening."""
+        self._clear_flags()
+        self._command(_SET_CAD_PARAMS, 0x01, self._modem.spreading_factor + 13, 10, 0, 0, 0, 0)
+        self._command(_SET_CAD)
+        return self._await(self._dio1, 1, _BUSY_LIMIT_MS + 4 * self._modem.symbol_us // 1000)
 
     def sent(self) -> bool:
         if not self._dio1.value():
@@ -237,9 +260,13 @@ class SX1262:
             self._select.value(1)
         return reply
 
-    def _await(self, pin: Pin, level: int, limit_ms: int) -> None:
-        started = time.ticks_ms()
+    def _await(self, pin: Pin, level: int, limit_ms: int) -> "Ticks":
+        """Returns the last tick at which it was still waiting."""
+        started = waiting = now = time.ticks_ms()
         while pin.value() != level:
-            if time.ticks_diff(time.ticks_ms(), started) > limit_ms:
+            waiting = now
+            if time.ticks_diff(waiting, started) > limit_ms:
                 raise OSError("radio is stuck")
             time.sleep_ms(1)
+            now = time.ticks_ms()
+        return waiting

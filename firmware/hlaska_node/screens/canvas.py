@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import BinaryIO
 
+    Pixels = bytearray | memoryview
     Sheet = tuple[Sequence[str], int, bytes, bytes | int]
 
 WIDTH = 128
@@ -20,7 +21,7 @@ def picture_width(sheet: "Sheet", index: int) -> int:
 
 
 def draw_picture(
-    pixels: bytearray, sheet: "Sheet", index: int, x: int, y: int, art: "BinaryIO | None" = None
+    pixels: "Pixels", sheet: "Sheet", index: int, x: int, y: int, art: "BinaryIO | None" = None
 ) -> int:
     """Returns the picture's width. What falls off the right or the bottom is left out.
 
@@ -74,7 +75,7 @@ def text_width(text: str) -> int:
     return width
 
 
-def draw_text(pixels: bytearray, text: str, x: int, y: int) -> None:
+def draw_text(pixels: "Pixels", text: str, x: int, y: int) -> None:
     for character in text:
         index = _letter(character)
         if index >= 0:

@@ -20,7 +20,7 @@ from hlaska_node.screens.screen import Screen
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hlaska_node.screens.canvas import Sheet
+    from hlaska_node.screens.canvas import Pixels, Sheet
 
     # A row of pictures: (sheet, index, the gap before it).
     Strip = list[tuple[Sheet, int, int]]
@@ -43,7 +43,7 @@ def _strip_width(strip: "Strip") -> int:
     return sum(gap + _width(sheet, index) for sheet, index, gap in strip)
 
 
-def _draw_strip(pixels: bytearray, strip: "Strip", x: int, y: int, height: int) -> None:
+def _draw_strip(pixels: "Pixels", strip: "Strip", x: int, y: int, height: int) -> None:
     with open(ART_FILE, "rb") as art:
         for sheet, index, gap in strip:
             top = y + (height - sheet[1]) // 2
@@ -115,7 +115,7 @@ def _body(
     return left, rows, True
 
 
-def _draw_title(pixels: bytearray, screen: Screen) -> bool:
+def _draw_title(pixels: "Pixels", screen: Screen) -> bool:
     corner = cut(screen.corner, WIDTH // 2)
     corner_x = WIDTH + 1 - text_width(corner)
     title = cut(screen.title, corner_x - _GAP if corner else WIDTH)
@@ -126,7 +126,7 @@ def _draw_title(pixels: bytearray, screen: Screen) -> bool:
     return title == screen.title and corner == screen.corner
 
 
-def _draw_footer(pixels: bytearray, screen: Screen) -> "tuple[int, bool]":
+def _draw_footer(pixels: "Pixels", screen: Screen) -> "tuple[int, bool]":
     """Returns its top. Words come first: a long footer hides the marks, or takes two rows."""
     names = SMALL_ICONS[0]
     marks: "Strip" = [(SMALL_ICONS, names.index(m), 2) for m in screen.marks[:4] if m in names]
@@ -147,7 +147,11 @@ def _draw_footer(pixels: bytearray, screen: Screen) -> "tuple[int, bool]":
     return top, last == rest and len(marks) == len(screen.marks)
 
 
-def _draw(pixels: bytearray, screen: Screen) -> bool:
+def draw(pixels: "Pixels", screen: Screen) -> bool:
+    """Fills 1,024 bytes in the SSD1306's order. Returns whether everything fitted."""
+    blank = bytes(WIDTH)
+    for at in range(0, len(pixels), WIDTH):
+        pixels[at : at + WIDTH] = blank
     top, bottom, whole = 0, HEIGHT - 1, True
     if screen.footer or screen.marks:
         bottom, whole = _draw_footer(pixels, screen)
@@ -175,12 +179,9 @@ def _draw(pixels: bytearray, screen: Screen) -> bool:
     return whole and complete
 
 
-def render(screen: Screen, pixels: "bytearray | None" = None) -> bytearray:
-    """1,024 bytes in the SSD1306's order; in `pixels`, if they are given."""
-    pixels = pixels or bytearray(WIDTH * HEIGHT // 8)
-    for at in range(len(pixels)):
-        pixels[at] = 0
-    _draw(pixels, screen)
+def render(screen: Screen) -> bytearray:
+    pixels = bytearray(WIDTH * HEIGHT // 8)
+    draw(pixels, screen)
     return pixels
 
 
@@ -188,4 +189,4 @@ def fits(screen: Screen) -> bool:
     """Whether every word shows in full and every picture that the screen names exists."""
     named = [name for name, _ in screen.goods] + ([screen.icon] if screen.icon else [])
     drawn = all(name in LARGE_ICONS[0] for name in named)
-    return drawn and _draw(bytearray(WIDTH * HEIGHT // 8), screen)
+    return drawn and draw(bytearray(WIDTH * HEIGHT // 8), screen)

@@ -62,7 +62,7 @@ class Flash:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.writes: list[Write] = []
-        self.worn_out = False
+        self.worn_out = False  # the processor's writes and erases then fail
         if not path.exists():
             path.write_bytes(image_of({}))
         with path.open("r+b") as file:
@@ -89,8 +89,6 @@ class Flash:
         self.cells[write.address : write.address + len(data)] = data
 
     def _change(self, write: Write) -> None:
-        if self.worn_out:
-            raise OSError("the flash takes no more writes")
         self.writes.append(write)
         self.apply(write)
 

@@ -14,6 +14,7 @@ MILLIAMPS = {
     ("reader", "asleep"): 5.0,  # the module's LED
     ("reader", "awake"): 40.0,
     ("reader", "field"): 105.0,
+    ("reader's switch", "on"): 4.0,  # the base currents of its two transistors
     ("display", "lit"): 10.0,
     ("buzzer", "sounding"): 30.0,
 }

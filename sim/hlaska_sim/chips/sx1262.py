@@ -24,6 +24,7 @@ class Sent(NamedTuple):
     at_us: int
     airtime_us: int
     frame: bytes
+    deaf_us: int  # from the end of the last listening to the frame's first symbol
 
 
 class Sx1262:
@@ -43,6 +44,7 @@ class Sx1262:
         self._held = False
         self._selected = False
         self._command = bytearray()
+        self._listened_us = 0
         self.brown_out()
 
     def brown_out(self) -> None:
@@ -259,7 +261,8 @@ class Sx1262:
         self._ends = (self._mode_since_us + airtime_us, _TX_DONE)
         self._meter.enter("radio", "sending", self._mode_since_us)
         self._meter.enter("radio", "off", self._ends[0])
-        self.sent.append(Sent(self._now_us(), airtime_us, frame))
+        deaf_us = self._mode_since_us - self._listened_us
+        self.sent.append(Sent(self._now_us(), airtime_us, frame, deaf_us))
         if self._antenna:
             self._antenna.transmit(frame)
 
@@ -283,6 +286,8 @@ class Sx1262:
         self._flags |= flags & int.from_bytes(self._settings.get(0x08, b"")[:2])
 
     def _enter(self, mode: str, busy_us: int) -> None:
+        if self._mode in (_RX, _CAD):
+            self._listened_us = min(self._ends[0], self._now_us()) if self._ends else self._now_us()
         self._mode = mode
         self._ends = None
         self._mode_since_us = self._now_us()

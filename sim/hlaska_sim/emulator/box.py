@@ -19,7 +19,7 @@ from hlaska_sim.scheduler import Scheduler
 
 HEAP_BYTES = 264 * 1024  # on the 64-bit port, which is about 192 KB on the ESP32
 # The stand-ins for `machine` and `time` are C on a real board, so their room comes on top.
-STAND_IN_BYTES = 11 * 1024
+STAND_IN_BYTES = 14 * 1024
 
 
 @functools.cache
@@ -131,7 +131,7 @@ class EmulatedBox:
 
     def heap_used(self) -> int:
         """The firmware's live bytes."""
-        live = self.peek("(__import__('gc').collect(), __import__('gc').mem_alloc())[1]")
+        live = self.peek("(lambda gc: (gc.collect(), gc.mem_alloc()))(__import__('gc').real)[1]")
         return int(live) - STAND_IN_BYTES
 
     @contextmanager

@@ -7,7 +7,7 @@ from hlaska_sim.chips import ChipError
 from hlaska_sim.chips.ds3231 import Ds3231
 from hlaska_sim.chips.keypad import Keypad
 from hlaska_sim.chips.meter import Meter
-from hlaska_sim.chips.pn532 import Pn532
+from hlaska_sim.chips.pn532 import BYTE_US, Pn532
 from hlaska_sim.chips.ssd1306 import Ssd1306
 from hlaska_sim.chips.sx1262 import Sx1262
 from hlaska_sim.radio.air import Air
@@ -66,6 +66,7 @@ class Circuit:
         self.radio.reset_pin(level(12, True))
         self.display.supply(not level(36, True), level(21, False))
         self.reader.supply(self._now_us(), level(34, False), level(47, False))
+        self.meter.enter("reader's switch", "on" if level(34) else "off", self._now_us())
 
     def levels(self) -> int:
         """A bit for each input pin, and from bit 50 the count of bytes that the UART holds."""
@@ -107,16 +108,26 @@ class Circuit:
         self.reader.receive(self._now_us(), data)
 
     def uart_read(self, count: int, first_ms: int, rest_ms: int) -> tuple[bytes, int]:
-        """Waits as the ESP32 port does: so long for the first byte, and so long for the rest."""
+        """Waits as the ESP32 port does: so long for the first byte, and so long for the rest.
+
+        The port also makes `rest_ms` the hardware's idle timeout, counted in characters: bytes
+        reach the program only once the line has been quiet for that long.
+        """
         output, start_us = self.reader.output, self._now_us()
+        quiet_us = max(1, rest_ms) * BYTE_US
+        handed_us = [at_us + quiet_us for at_us, _ in output]
+        for index in reversed(range(len(output) - 1)):
+            if output[index + 1][0] <= handed_us[index]:
+                handed_us[index] = handed_us[index + 1]
         now_us, limit_us = start_us, start_us + first_ms * 1000
         data = bytearray()
-        while len(data) < count and output and output[0][0] <= limit_us:
-            at_us, byte = output.popleft()
+        for at_us in handed_us[:count]:
+            if at_us > limit_us:
+                break
             now_us = max(now_us, at_us)
             if not data:
-                limit_us = now_us + rest_ms * 1000
-            data.append(byte)
+                limit_us = now_us + rest_ms // 10 * 10_000  # in whole ticks of the RTOS
+            data.append(output.popleft()[1])
         return bytes(data), (now_us if len(data) == count else limit_us) - start_us
 
     def tone(self, pin: int, hz: int) -> None:
@@ -129,4 +140,5 @@ class Circuit:
 
     def microvolts(self, pin: int) -> int:
         enabled = self.driven.get(37) == (self.revision == "V3.2")
-        return self.battery_mv * 1000 * 100 // 490 if pin == 1 and enabled else 0
+        # 390 k over 100 k, and 4.5 % low, as Meshtastic's own factor for this board implies.
+        return round(self.battery_mv * 1000 / 4.9 / 1.045) if pin == 1 and enabled else 0

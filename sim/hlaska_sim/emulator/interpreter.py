@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from hlaska_server.firmware_build import compile_module
 from hlaska_sim.chips import ChipError
 
-_REQUEST = struct.Struct("<BiiIIH")
+_REQUEST = struct.Struct("<BiiIIIIH")
 _REPLY = struct.Struct("<BIQI")
 _PATIENCE_S = 60
 _stand_ins: dict[str, bytes] = {}
@@ -29,8 +29,10 @@ class Request(NamedTuple):
     code: str  # lower case wants no reply
     a: int
     b: int
-    flash_reads: int  # these two count from the last request
+    flash_reads: int  # these four count from the last request
     flash_bytes: int
+    branches: int
+    allocated_bytes: int
     data: bytes
 
 
@@ -64,8 +66,8 @@ class Interpreter:
             head = b""
         if not head:
             raise ChipError(f"MicroPython died or hangs: {self.printed().decode(errors='replace')}")
-        code, a, b, reads, read_bytes, size = _REQUEST.unpack(head)
-        return Request(chr(code), a, b, reads, read_bytes, self._incoming.read(size))
+        code, *numbers, size = _REQUEST.unpack(head)
+        return Request._make((chr(code), *numbers, self._incoming.read(size)))
 
     def reply(self, outcome: Outcome, ticks: int, levels: int, data: bytes) -> None:
         self._socket.sendall(_REPLY.pack(outcome, ticks, levels, len(data)) + data)

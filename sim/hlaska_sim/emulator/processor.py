@@ -1,15 +1,16 @@
-"""The ESP32: runs the interpreter in virtual time, and charges each call what it would take."""
+"""The ESP32: runs the interpreter in virtual time, and charges what its work would take."""
 
 import calendar
 import errno
 import random
 import struct
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from pathlib import Path
 from typing import Any
 
 from hlaska_sim.chips import ChipError, flash
 from hlaska_sim.emulator.circuit import Circuit
+from hlaska_sim.emulator.computing import BRANCHES_PER_CALLBACK, Computing
 from hlaska_sim.emulator.interpreter import Interpreter, Outcome, Request
 from hlaska_sim.radio.air import Air
 from hlaska_sim.scheduler import Scheduler, Timer
@@ -18,6 +19,7 @@ POWER_ON, HARD_RESET, WATCHDOG, SOFT_RESET = 1, 2, 3, 5
 ROM_BOOT_MS = 600
 _CALL_US = 30
 _RTOS_TICK_US = 10_000
+_TIMER_FIRED = 1 << 49  # among the pins' levels
 # A real count starts at 0. This one wraps a few seconds in, so that every run meets the wrap.
 _FIRST_TICK = 2**30 - 4000
 _RUN_MAIN = b"import os\nif 'main.py' in os.listdir():\n del os\n execfile('main.py')"
@@ -57,6 +59,9 @@ class Processor:
         self._rtc_memory = b""
         self._watchdog: Timer | None = None
         self._watchdog_ms = self._fed_ms = 0
+        self._computing = Computing()
+        self._period_us = self._fires_us = 0  # of the firmware's one periodic timer
+        self._pins_at_callback = 0
 
     def now_us(self) -> int:
         return max(self._now_us, self.scheduler.now_ms * 1000)
@@ -124,12 +129,13 @@ class Processor:
     def _serve(self, first_code: bytes) -> Iterator[int | None]:
         """Yields only while the interpreter awaits a reply: when to go on, or None for not yet."""
         interpreter = Interpreter(self._micropython, self._folder, self.flash.path, self.heap_bytes)
-        self._interpreter = interpreter
+        self._interpreter, self._computing, self._period_us = interpreter, Computing(), 0
         while True:
             request = interpreter.request()
             self._work("busy", 0)
             reading_us = request.flash_reads * flash.READ_US + request.flash_bytes // 10
-            self._now_us = self.now_us() + _CALL_US + reading_us
+            cycles = self._computing.run(request.branches, request.allocated_bytes)
+            self._now_us = self.now_us() + _CALL_US + reading_us + self._us(cycles)
             if request.code.islower():
                 self._call(request)
                 continue
@@ -152,12 +158,41 @@ class Processor:
                 except OSError as error:
                     outcome, data = Outcome.OS_ERROR, bytes([error.errno or errno.EIO])
             due_us = self.now_us() + taken_us
+            if request.code == "S" and self._period_us:
+                woken_us = yield from self._doze(due_us)
+                data, due_us = b"early" if woken_us < due_us else b"", woken_us
             yield due_us
             self._now_us = due_us
             if self.interrupted and request.code in "SZ":
                 outcome, self.interrupted = Outcome.INTERRUPT, False
             ticks = (_FIRST_TICK + (self.now_us() - self._booted_us) // 1000) % 2**30
-            interpreter.reply(outcome, ticks, self.circuit.levels(), data)
+            interpreter.reply(outcome, ticks, self._timer_flag() | self.circuit.levels(), data)
+
+    def _doze(self, until_us: int) -> Generator[int, None, int]:
+        """Returns when the timer's callback is to break into this sleep, or else when it ends.
+
+        To spare the wire, callbacks that would find the pins as the last one did wait for that end.
+        """
+        for at_us in range(self._fires_us, until_us, self._period_us):
+            yield at_us
+            if self._pins() != self._pins_at_callback:
+                return max(at_us, self.now_us())
+        return until_us
+
+    def _pins(self) -> int:
+        return self.circuit.levels() % _TIMER_FIRED
+
+    def _us(self, cycles: int) -> int:
+        return cycles * 1_000_000 // self._hz
+
+    def _timer_flag(self) -> int:
+        if not self._period_us or self.now_us() < self._fires_us:
+            return 0
+        calls = (self.now_us() - self._fires_us) // self._period_us + 1
+        self._fires_us += calls * self._period_us
+        self._now_us += self._us(self._computing.run(calls * BRANCHES_PER_CALLBACK, 0))
+        self._pins_at_callback = self._pins()
+        return _TIMER_FIRED
 
     def _work(self, state: str, in_us: int) -> None:
         speed = "fast " if self._hz > 80_000_000 else ""
@@ -178,8 +213,14 @@ class Processor:
                 return circuit.uart_read(a, b >> 16, b & 0xFFFF)
             case "w":
                 circuit.uart_write(data)
-            case "Z":
+            case "Z" | "L":
                 return b"", a
+            case "G":
+                return b"", self._us(self._computing.collect())
+            case "g":
+                self._computing.threshold_bytes = a
+            case "t":
+                self._period_us, self._fires_us = a * 1000, self.now_us() + a * 1000
             case "P":
                 circuit.set_pin(a, b, data[0] if data else 0)
             case "X":
@@ -192,10 +233,12 @@ class Processor:
                 circuit.tone(a, b)
             case "A":
                 return b"%d" % circuit.microvolts(a), 100
+            case "W" | "E" if self.flash.worn_out:
+                return bytes([errno.EIO]), 0
             case "W":
-                return b"", self.flash.program(self.now_us(), a, data)
+                return b"\0", self.flash.program(self.now_us(), a, data)
             case "E":
-                return b"", self.flash.erase(self.now_us(), a)
+                return b"\0", self.flash.erase(self.now_us(), a)
             case "N":
                 return self._random.randbytes(a), 0
             case "M":

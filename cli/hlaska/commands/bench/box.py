@@ -1,4 +1,4 @@
-"""`hlaska bench box`: beep delay, battery life, heap and start-up of the emulated box."""
+"""`hlaska bench box`: how quick the emulated box is, and its battery life, start-up and heap."""
 
 import shutil
 from pathlib import Path
@@ -28,14 +28,24 @@ def box(
     micropython: Annotated[Path | None, typer.Option(help="MicroPython's Unix port.")] = None,
     taps: Annotated[int, typer.Option(min=2, max=200, help="Cards to time.")] = 120,
     minutes: Annotated[int, typer.Option(min=2, max=120, help="Play time to meter.")] = 10,
+    presses: Annotated[int, typer.Option(min=1, max=5000, help="Short presses to try.")] = 500,
 ) -> None:
     """Run the shipped firmware on emulated chips. Every figure is simulated."""
     from hlaska.bench import box
+    from hlaska_sim.emulator.box import HEAP_BYTES
 
     program = _find(micropython)
     delays = box.beep_delays_ms(program, taps // 2)
     median, p95 = delays[len(delays) // 2], delays[-(-len(delays) * 95 // 100) - 1]
-    _row("Card to beep", f"{median:.0f} ms, p95 {p95:.0f} ms", "p95 ≤ 300 ms", p95 <= 300)
+    _row("Card to beep", f"{median:.0f} ms, p95 {p95:.0f} ms", "p95 ≤ 250 ms", p95 <= 250)
+
+    deaf_ms = []
+    for records, when in ((0, "in a siege"), (_RECORDS, f"with {_RECORDS} unsent records")):
+        lost, gaps = box.short_presses(program, presses, records)
+        deaf_ms += gaps
+        _row(f"Presses of {box.PRESS_MS} ms lost {when}", f"{lost} of {presses}", "none", not lost)
+    what, longest = f"Listening to sending, longest of {len(deaf_ms)}", max(deaf_ms, default=0)
+    _row(what, f"{longest:.1f} ms", "≤ 10 ms", 0 < longest <= 10)
 
     play = box.currents_ma(program, "12:00", minutes, visited=True)
     night = box.currents_ma(program, "22:00", minutes, visited=False)
@@ -49,10 +59,11 @@ def box(
     short, long = box.boot_ms(program, 50), box.boot_ms(program, _RECORDS)
     _row(f"Start with 50 and {_RECORDS} records", f"{short} / {long} ms", "≤ 2×", long <= 2 * short)
 
+    limit = HEAP_BYTES // 1024
     for kind, site in (("village", "troskov"), ("dungeon", "cave"), ("town", "humans")):
         least = box.least_heap_kb(program, site, _RECORDS)
-        what = f"Least heap of a {kind}, {_RECORDS} unsent records"
-        _row(what, f"{least} KB", "≤ 264 KB", least <= 264)
+        what = f"Least heap of a {kind} in a crowded game"
+        _row(what, f"{least} KB", f"≤ {limit} KB", least <= limit)
 
 
 def register(app: typer.Typer) -> None:

@@ -21,7 +21,6 @@ class Pin:
         if level is not None:
             ask("P", self.n, int(level))
             return None
-        esp_wire.look()
         return esp_wire.levels >> self.n & 1
 
 
@@ -37,8 +36,8 @@ class I2C:
     def __init__(self, unit, scl, sda, freq):
         self.bus = scl.n << 24 | sda.n << 16 | freq // 1000
 
-    def writevto(self, address, parts):
-        ask("I", self.bus, address, *parts)
+    def writeto(self, address, data):
+        ask("I", self.bus, address, data)
 
     def writeto_mem(self, address, register, data):
         ask("I", self.bus, address, bytes([register]) + data)
@@ -90,6 +89,16 @@ class WDT:
 
     def feed(self):
         tell("d")
+
+
+class Timer:
+    def __init__(self, unit, period, callback):
+        esp_wire.on_timer = callback
+        tell("t", period)
+
+    def deinit(self):
+        esp_wire.on_timer = None
+        tell("t")
 
 
 class RTC:

@@ -9,13 +9,10 @@ _WRAP = 1 << 30
 
 
 def _whole(number):
-    if not isinstance(number, int):
-        raise TypeError("time passed through a float")
-    return number
+    return number | 0  # a TypeError for a float
 
 
 def ticks_ms():
-    esp_wire.look()
     return esp_wire.ticks
 
 
@@ -28,7 +25,9 @@ def sleep_us(us):
 
 
 def sleep_ms(ms):
-    esp_wire.ask("S", _whole(ms))
+    end = esp_wire.ticks + _whole(ms)
+    while esp_wire.ask("S", ms):  # woken early, for the timer's callback
+        ms = max(0, ticks_diff(end, esp_wire.ticks))
 
 
 def sleep(seconds):
