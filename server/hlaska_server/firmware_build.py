@@ -6,11 +6,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from hlaska_server.firmware_build.compact import compact
 from hlaska_server.texts.problem import Problem
 
-# What is called from outside the firmware: at the start, and through the cable.
-ENTRIES = ("main", "hlaska_node.board.desk")
 ART = "hlaska_node/screens/art.bin"
 
 
@@ -31,11 +28,8 @@ def art() -> bytes:
     return sources()["hlaska_node/screens/art.py"].with_suffix(".bin").read_bytes()
 
 
-def module_name(path: str) -> str:
-    return path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
-
-
 def compile_module(source: str, name: str) -> bytes:
+    """A traceback calls the file `name`."""
     try:
         import mpy_cross
     except ImportError:
@@ -43,8 +37,7 @@ def compile_module(source: str, name: str) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
         text, output = Path(folder, "module.py"), Path(folder, "module.mpy")
         text.write_text(source, "utf-8")
-        # -O3 leaves out line numbers and asserts.
-        options = ["-O3", "-s", name, "-o", str(output), str(text)]
+        options = ["-s", name, "-o", str(output), str(text)]
         compiler = mpy_cross.run(*options, stderr=subprocess.PIPE, encoding="utf-8")
         complaint = compiler.communicate()[1]
         if compiler.returncode:
@@ -58,9 +51,7 @@ def compile_module(source: str, name: str) -> bytes:
 def compiled() -> dict[str, bytes]:
     """What to put on the box's flash, by path. Compiled modules spare its heap the compiler."""
     texts = {path: source.read_text("utf-8") for path, source in sources().items()}
-    small = compact({module_name(path): text for path, text in texts.items()}, ENTRIES)
     files = {"main.py": texts.pop("main.py").encode(), ART: art()}
-    for path in texts:
-        name = module_name(path)
-        files[path.removesuffix(".py") + ".mpy"] = compile_module(small[name], name)
+    for path, text in texts.items():
+        files[path.removesuffix(".py") + ".mpy"] = compile_module(text, path)
     return files
