@@ -9,7 +9,7 @@ from hlaska_server.setup import days, maps, patches
 from hlaska_server.setup.differences import Difference, differences, undoing
 from hlaska_server.setup.model import Setup
 from hlaska_server.storage import runs
-from hlaska_server.storage.store import GameStore
+from hlaska_server.storage.store import GameStore, folded
 from hlaska_server.texts import Text
 from hlaska_server.texts.problem import Problem
 
@@ -30,10 +30,10 @@ class SetupEdits:
 
     def _real_game(self) -> tuple[Game, int]:
         """As it was left for the rehearsal, and the time by its clock."""
-        game, real = Game(), self._real_run()
-        for row in self.store.log.rows(real.id):
-            game.take(row)
-        return game, self.store.clock.wall_ms() // 1000 + real.clock_offset_s
+        real = self._real_run()
+        return folded(
+            self.store.log.rows(real.id)
+        ), self.store.clock.wall_ms() // 1000 + real.clock_offset_s
 
     def shift_day(
         self, index: int, minutes: int, end_too: bool = False, ask: Ask | None = None

@@ -12,7 +12,10 @@ pytestmark = pytest.mark.slow
 
 PAGES = [
     *("/map", "/todo", "/history", "/fleet", "/phones", "/towns", "/towns/tables", "/ending/erase"),
-    *(f"/towns/elves/{page}" for page in ("king", "merchant", "merchant#prices", "merchant#more")),
+    *(
+        f"/towns/elves/{page}"
+        for page in ("king", "merchant", "merchant#market", "merchant#wonders")
+    ),
     *("/towns/elves/merchant#log", "/setup"),
     *(f"/setup/{tab}" for tab in ("days", "nations", "players", "sites", "rules", "radio")),
     "/setup/rehearsal",
@@ -21,9 +24,11 @@ PAGES = [
 KINDS = """root => {
   const kinds = new Map();
   [...root.querySelectorAll("button")].forEach((button, index) => {
-    const skip = button.matches("[data-counts], [data-language], [data-print], [data-close], :disabled");
-    const kind = [button.className, button.dataset.edit === undefined && button.innerText.replace(/\\d+/g, "")];
-    if (!skip && button.checkVisibility() && !kinds.has(String(kind))) kinds.set(String(kind), index);
+    const harmless = "[data-counts], [data-language], [data-print], [data-close], :disabled";
+    const words = button.matches("[data-edit]") ? "" : button.innerText.replace(/\\d+/g, "");
+    const kind = `${button.className} ${words}`;
+    if (button.matches(harmless) || !button.checkVisibility() || kinds.has(kind)) return;
+    kinds.set(kind, index);
   });
   return [...kinds.values()];
 }"""

@@ -11,7 +11,7 @@ from hlaska.bench.live.launched import Launched
 from hlaska_server.hq import Hq
 
 RECORDS = 30_000
-_PROBE = "/api/school?groschen=1"  # it reads nothing of the history
+_PROBE = "/api/school"  # it reads nothing of the history
 _READS = (
     *("/api/state", "/api/todo", "/api/feed", "/api/feed?limit=10000", "/history", "/ending"),
     *("/ending/replay", "/ending/ceremony", "/ending/erase", "/setup/days"),
