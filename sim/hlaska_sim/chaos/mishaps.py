@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from hlaska_server.hq import Hq
+from hlaska_server.setup.patches import Document
 from hlaska_server.texts.problem import Problem
 from hlaska_sim.chaos import players
 from hlaska_sim.chaos.tally import Tally
@@ -51,6 +52,8 @@ class Mishaps:
             (self.amendment, 3),
             (self.new_setting, 2),
             (self.pause, 1),
+            (self.shift, 1),
+            (self.removal, 1),
             (self.lost_card, 1),
             (self.message, 1),
         ]
@@ -195,6 +198,22 @@ class Mishaps:
     def pause(self) -> None:
         self._at_hq(lambda hq: hq.pause(True))
         self._for_a_while(lambda: self._at_hq(lambda hq: hq.pause(False)), 400)
+
+    def shift(self) -> None:
+        if self._stage.act(f"shift {self._rng.choice((-10, 15, 40)):+}")["outcome"] == "done":
+            self._tally.shifted()
+
+    def removal(self) -> None:
+        """Of a child who never plays, or of what has a history and so must stay."""
+
+        def remove(hq: Hq) -> None:
+            patches: list[Document] = [{"players": {f"humans-{self._rng.randint(20, 25)}": None}}]
+            for event in hq.feed(3):
+                patches.append({"sites": {event["site"]: None}})
+                patches += [{"players": {event["player"]: None}}] if event["player"] else []
+            hq.change_setup(self._rng.choice(patches))
+
+        self._at_hq(remove)
 
     def lost_card(self) -> None:
         id = f"elves-{self._rng.randint(1, 4)}"

@@ -54,3 +54,13 @@ def next_step(forest: Forest, rng: random.Random) -> str:
     if isinstance(state, Dungeon):
         return _at_dungeon(forest, rng, site, state)
     return f"tap {site} staff-1"
+
+
+def once_more(step: str, nation: str | None) -> list[str]:
+    """The same again within minutes, which only HQ is told of."""
+    verb, site, *rest = step.split()
+    if verb in ("pass", "caught"):
+        return [f"hq another enter {site} {rest[0]}", f"hq another {step}"]
+    if verb == "cancel":
+        return [f"hq another siege {site} {nation}"]
+    return [f"hq another {step}"] if verb == "build" else []

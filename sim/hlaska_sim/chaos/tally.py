@@ -33,6 +33,7 @@ class Deed:
     seq: int = 0
     own_yield_of: int = 0  # the period, if a village's own yield was paid
     repeats: "Deed | None" = None  # for a call, the deed that it tells of
+    told_apart_from: "tuple[Deed, ...]" = ()  # what HQ held when a person said "another one"
     undone: bool = False
     lost: bool = False  # with HQ's disk
 
@@ -43,7 +44,7 @@ class Tally:
         self._deeds: list[Deed] = []
         self._untimely: set[str] = set()  # sites where a deed may stand at a wrong time
         self._corrected: set[tuple[str, str]] = set()  # site and verb
-        self._wiped = False
+        self._wiped = self._shifted = False
 
     def _now(self) -> int:
         return self._stage.scheduler.now_ms // 1000
@@ -51,7 +52,7 @@ class Tally:
     def act(self, step: str, repeats: Deed | None = None) -> Deed | None:
         """Acts the step out, and notes it if it went through."""
         forest = self._stage.forest
-        words = step.removeprefix("hq ").split()
+        words = step.removeprefix("hq ").removeprefix("another ").split()
         verb, site = words[:2]
         box, laptop_error_s = forest.boxes[site], self._stage.camp.laptop.error_s
         count = len(box.confirmed)
@@ -71,8 +72,14 @@ class Tally:
             self._corrected |= {(site, each.verb) for each in self._deeds}
         elif laptop_error_s:
             self._untimely.add(site)
+        if step.startswith("hq another"):
+            deed.told_apart_from = tuple(filter(self._is_fresh_at_hq, self._deeds))
         self._deeds.append(deed)
         return deed
+
+    def _is_fresh_at_hq(self, deed: Deed) -> bool:
+        journal = self._stage.forest.hq.game.journals.get(deed.box)
+        return bool(journal and journal.have >= deed.seq and self._now() - deed.at <= _LOOK_ALIKE_S)
 
     def _note_record(self, deed: Deed, record: Record) -> None:
         deed.nation = self._stage.forest.hq.setup.nation_id(record.player)
@@ -92,6 +99,10 @@ class Tally:
     def corrected(self, site: str, kind: str) -> None:
         """An organiser has voided or moved one of the site's events of that kind."""
         self._corrected |= {(site, kind), (site, "battle" if kind == "move" else kind)}
+
+    def shifted(self) -> None:
+        """From now on, a box that is out of reach may hold other periods than HQ."""
+        self._shifted = True
 
     def wiped(self) -> None:
         self._wiped = True
@@ -117,13 +128,20 @@ class Tally:
         if deed.box:
             return 1, 1
         if not (first := deed.repeats):
-            return int(not any(other.box for other in self._alike(deed))), 1
+            doubts = [other for other in self._alike(deed) if other.box]
+            if deed.site not in self._untimely:
+                doubts = [
+                    each for each in doubts if each.undone or each not in deed.told_apart_from
+                ]
+            return int(not doubts), 1
         prompt = deed.at - first.at <= _SURE_CALL_S and deed.site not in self._untimely
         alone = all(other is first for other in self._alike(deed))
         if not deed.nation:  # the call names no attacker, and HQ may know of another one
             sieges = (d for d in self._deeds if (d.site, d.verb) == (deed.site, "siege"))
             alone = alone and len({each.nation for each in sieges}) <= 1
         if deed.verb in ("siege", "cancel") and self._siege_changed(first, deed):
+            return 0, 1
+        if deed.verb == "payout" and self._shifted:
             return 0, 1
         plain = prompt and alone and not first.undone and self._same_period(first.at, deed.at)
         return 0, int(not plain)

@@ -16,6 +16,8 @@ from hlaska_sim.plays.stage import Stage, staged
 _STORM_S = 3600
 _MISHAP_GAP_S = 75
 _VOICE_SHARE = 0.15  # of actions are also called in by walkie-talkie
+_LATE_SHARE = 0.25  # of those calls come up to half an hour late
+_AGAIN_SHARE = 0.2  # of buildings, dungeon runs and sieges called off are done again, on paper
 _CALM_S = 1200  # before an organiser confirms a restore
 _SETTLE_S, _SETTLE_ROUNDS = 300, 12
 
@@ -41,12 +43,14 @@ def _made_up(rng: random.Random) -> tuple[patches.Document, Layout]:
 def _storm(stage: Stage, tally: Tally, mishaps: Mishaps, rng: random.Random) -> list[str]:
     failures: list[str] = []
     step_gap_s = rng.choice((10, 25, 60))
-    calls: list[Callable[[], object]] = []
+    calls: list[tuple[int, Callable[[], object]]] = []  # not before when, and the call
     end_ms = stage.scheduler.now_ms + _STORM_S * 1000
     while stage.scheduler.now_ms < end_ms:
         stage.wait(rng.expovariate(1 / step_gap_s + 1 / _MISHAP_GAP_S))
-        if calls and rng.random() < 0.3:
-            calls.pop(0)()
+        due = [call for call in calls if call[0] <= stage.scheduler.now_ms]
+        if due and rng.random() < 0.3:
+            calls.remove(due[0])
+            due[0][1]()
         if rng.random() < step_gap_s / (step_gap_s + _MISHAP_GAP_S):
             mishaps.strike()
             failures += checkers.hq_knows_is_true(stage, mishaps.forgotten)
@@ -54,7 +58,13 @@ def _storm(stage: Stage, tally: Tally, mishaps: Mishaps, rng: random.Random) -> 
         step = players.next_step(stage.forest, rng)
         deed = tally.act(step)
         if deed and deed.verb != "undo" and rng.random() < _VOICE_SHARE:
-            calls.append(partial(tally.act, "hq " + step, repeats=deed))
+            late_s = rng.randrange(1800) if rng.random() < _LATE_SHARE else 0
+            call = partial(tally.act, "hq " + step, repeats=deed)
+            calls.append((stage.scheduler.now_ms + late_s * 1000, call))
+        elif deed and rng.random() < _AGAIN_SHARE:
+            for again in players.once_more(step, deed.nation):
+                stage.wait(rng.randrange(5, 60))
+                tally.act(again)
     return failures
 
 

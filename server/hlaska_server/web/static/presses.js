@@ -15,7 +15,8 @@ let touched = false;
  * A live page draws its buttons anew, so one is known by what it says.
  * @param {Element} control
  */
-const nameOf = (control) => control.id || control.getAttribute("aria-label") || control.textContent || "";
+const nameOf = (control) =>
+  control.id || control.getAttribute("aria-label") || control.textContent || "";
 
 /**
  * Not every phone counts taps as a mouse counts clicks.
