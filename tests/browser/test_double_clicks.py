@@ -12,10 +12,7 @@ pytestmark = pytest.mark.slow
 
 PAGES = [
     *("/map", "/todo", "/history", "/fleet", "/phones", "/towns", "/towns/tables", "/ending/erase"),
-    *(
-        f"/towns/elves/{page}"
-        for page in ("king", "merchant", "merchant#market", "merchant#wonders")
-    ),
+    *(f"/towns/elves/{page}" for page in ("king", "merchant", "merchant#wonders")),
     *("/towns/elves/merchant#log", "/setup"),
     *(f"/setup/{tab}" for tab in ("days", "nations", "players", "sites", "rules", "radio")),
     "/setup/rehearsal",
@@ -24,14 +21,28 @@ PAGES = [
 KINDS = """root => {
   const kinds = new Map();
   [...root.querySelectorAll("button")].forEach((button, index) => {
-    const harmless = "[data-counts], [data-language], [data-print], [data-close], :disabled";
-    const words = button.matches("[data-edit]") ? "" : button.innerText.replace(/\\d+/g, "");
+    const harmless = "[data-counts], [data-language], [data-print], [data-close]";
+    const rows = "[data-edit], [data-building], [id^=owner-]";
+    const words = button.matches(rows) ? "row" : button.innerText.replace(/\\d+/g, "");
     const kind = `${button.className} ${words}`;
     if (button.matches(harmless) || !button.checkVisibility() || kinds.has(kind)) return;
     kinds.set(kind, index);
   });
   return [...kinds.values()];
 }"""
+# A live page has drawn itself once each of its views has come.
+WATCH = """if (location.host) sessionStorage.clear();
+window.awaited = 0;
+window.EventSource = class extends EventSource {
+  constructor(url) {
+    super(url);
+    for (const view of new URL(url, location).searchParams.getAll("view")) {
+      awaited += 1;
+      this.addEventListener(view, () => setTimeout(() => (awaited -= 1)), { once: true });
+    }
+  }
+};"""
+ANSWER = {"text": "", "seen": 0, "confirmed": [], "id": "", "counts": {}, "notes": [], "rows": []}
 FILL = """button => {
   for (const input of button.form?.querySelectorAll("input:enabled, select:enabled") ?? []) {
     if (input.checkValidity()) continue;
@@ -45,7 +56,7 @@ FILL = """button => {
 
 @pytest.fixture(scope="module")
 def served(tmp_path_factory):
-    with served_example(tmp_path_factory.mktemp("game")) as served:
+    with served_example(tmp_path_factory.mktemp("game"), lan=True) as served:
         play_a_little(served)
 
         def build_a_town():
@@ -66,12 +77,13 @@ def writes_of_each_button(page, url):
         if route.request.method == "GET":
             return route.continue_()
         writes.append(route.request.url)
-        return route.fulfill(json={"text": "", "seen": 0, "confirmed": [], "id": "hq-1"})
+        return route.fulfill(json=ANSWER)
 
     def load():
         page.goto("about:blank")
         page.goto(url)
-        page.wait_for_timeout(500)
+        page.wait_for_timeout(50)
+        page.wait_for_function("() => awaited === 0")
         page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
 
     def double_click(button):
@@ -79,11 +91,12 @@ def writes_of_each_button(page, url):
         words = button.inner_text() or button.get_attribute("aria-label")
         button.evaluate(FILL)
         button.dblclick(delay=100, force=True)
-        page.wait_for_timeout(250)
+        page.wait_for_timeout(150)
         if writes:
             found[words] = list(writes)
 
-    page.route("**/api/**", answer)
+    page.add_init_script(WATCH)
+    page.route(lambda address: "/api/" in address and "/stream" not in address, answer)
     page.on("dialog", lambda question: question.accept())
     load()
     dialog = page.locator("dialog[open]")

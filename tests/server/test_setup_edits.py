@@ -354,3 +354,20 @@ def test_an_import_plans_again_if_another_has_saved_meanwhile(tmp_path, monkeypa
     run_import("Ája")
     with closing(Hq(tmp_path / "game")) as hq:
         assert {"Ája", "Bára"} <= {player.name for player in hq.setup.players.values()}
+
+
+def test_what_is_out_of_play_leaves_the_forms_and_keeps_its_history(served):
+    served.enter("found troskov elves-1")
+    served.do("DELETE", f"{SITES}/troskov", status=400)
+    offered = ('value="troskov" data-kind', 'id": "elves-1"')
+
+    def pages():
+        owners = json.dumps(served.do("GET", "/api/towns/elves/owners"))
+        return served.do("GET", "/todo").text + owners
+
+    assert all(each in pages() for each in offered)
+    for address in (f"{SITES}/troskov", f"{PLAYERS}/elves-1"):
+        served.do("PATCH", address, {"retired": True})
+    assert not any(each in pages() for each in offered)
+    assert "Troskov" not in str(served.do("GET", "/api/todo"))
+    assert served.do("GET", "/api/state")["villages"]["troskov"]["steward"] == "elves-1"

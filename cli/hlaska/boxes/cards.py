@@ -88,7 +88,7 @@ def block(hq: Hq, id: str) -> None:
 
 
 def without_card(setup: Setup) -> list[str]:
-    return [id for id, player in setup.players.items() if not player.cards]
+    return [id for id, player in setup.active_players.items() if not player.cards]
 
 
 def _read(key: Key, tap: Tap) -> Card | str:

@@ -68,10 +68,12 @@ def box_tasks(game: Situation) -> list[Task]:
     if old := _with_old_keys(game):
         commands = game.link("todo.do.commands", "/setup/cards")
         tasks += game.task("old_keys", "now", None, "", commands, sites=game.sites(old))
-    for site in standing:
+    for site in (site for site in standing if site in game.setup.active_sites):
         awaited = site not in old and (playing or standing[site] == "awaited")
         tasks += _box(game, site, loaded(boxes)[site], awaited)
-    if missing := [site for site, box in boxes.items() if not box["loaded"]]:
+    if missing := [
+        site for site, box in boxes.items() if not box["loaded"] and site in game.setup.active_sites
+    ]:
         tasks += game.task(
             "not_loaded",
             "soon",

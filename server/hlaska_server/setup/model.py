@@ -82,6 +82,7 @@ class Site(Named):
     quest: str = Field("", max_length=2000)
     cp: Id | None = None
     relay: bool = False
+    retired: bool = False  # out of play, but kept for its history
 
 
 class Player(Part):
@@ -93,6 +94,7 @@ class Player(Part):
     staff: bool = False
     hobbit: bool = False
     pvp: bool = True
+    retired: bool = False  # out of play, but kept for their history
     generation: int = Field(0, ge=0, le=255)  # of the card that is written next; older are blocked
     cards: tuple[str, ...] = ()  # the UIDs written in this generation, in hex
 
@@ -209,6 +211,14 @@ class Setup(Part):
             return [self.time(day, start) for start in day.periods]
         length = self.rules.period_minutes * 60
         return list(range(self.time(day, day.start), self.time(day, day.end), length))
+
+    @cached_property
+    def active_sites(self) -> dict[str, Site]:
+        return {id: site for id, site in self.sites.items() if not site.retired}
+
+    @cached_property
+    def active_players(self) -> dict[str, Player]:
+        return {id: player for id, player in self.players.items() if not player.retired}
 
     @cached_property
     def site_ids(self) -> dict[int, str]:

@@ -24,10 +24,10 @@ def steps(setup: Setup) -> list[Step]:
 
     staff = sum(player.staff for player in setup.players.values())
     children = len(setup.players) - staff
-    boxes = [site for site in setup.sites.values() if site.kind in ("village", "dungeon")]
+    boxes = [site for site in setup.active_sites.values() if site.kind in ("village", "dungeon")]
     no_cp = sum(site.kind == "village" and not site.cp for site in boxes)
     off_map = sum(not pin_of(setup.map, site) for site in boxes) if setup.map else 0
-    cardless = sum(not player.cards for player in setup.players.values())
+    cardless = sum(not player.cards for player in setup.active_players.values())
     return [
         step("days", "days", len(setup.days), days_unconfirmed="days" not in setup.confirmed),
         step("nations", "nations", len(setup.nations), no_nations=not setup.nations),

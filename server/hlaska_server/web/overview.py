@@ -81,7 +81,7 @@ def overview(
     """
     alerts = visitor.may(ALERTED)
     sites = []
-    for id, site in setup.sites.items():
+    for id, site in (setup.active_sites if speed else setup.sites).items():
         facts: Json = {"id": id, "name": site.called(language), "kind": site.kind}
         facts |= {"pin": site.pin, "lat": site.lat, "lon": site.lon}
         if site.kind == "village":

@@ -20,7 +20,9 @@ async def cards_page(context: Context) -> HTMLResponse:
 @router.get("/print/labels")
 async def labels(context: Context, unwritten: bool = False) -> HTMLResponse:
     setup = context.hq.setup
-    players = [player for player in setup.players.values() if not (unwritten and player.cards)]
+    players = [
+        player for player in setup.active_players.values() if not (unwritten and player.cards)
+    ]
     return context.page("sheets/labels.html", setup=setup, players=players)
 
 

@@ -158,7 +158,7 @@ async def owners(context: Context, town: str) -> list[Json]:
     setup = context.hq.setup
     own = [
         {"id": id, "name": player.name}
-        for id, player in setup.players.items()
+        for id, player in setup.active_players.items()
         if player.nation == town and not player.staff
     ]
     return own + [

@@ -7,7 +7,7 @@ import { goodsText, heading, when } from "./words.js";
 export const entryButton = (desk, selector, label, fields, what, deal) =>
   el(
     selector,
-    { "data-entry": JSON.stringify([fields, deal]), "data-counts": ["tears", "blood", "award"].includes(fields.action), onclick: () => desk.enter(fields, what, deal) },
+    { "data-entry": JSON.stringify([fields, deal]), "data-counts": ["tears", "blood"].includes(fields.action), onclick: () => desk.enter(fields, what, deal) },
     label,
   );
 
