@@ -151,7 +151,7 @@ class Entries:
                 if (
                     not entry.answer
                     or bool(entry.twin) != same
-                    or entry in look_alikes.doubts(story)
+                    or entry in look_alikes.doubts(story).records
                 ):
                     given.update(look_alikes.answers(story, entry, record, same))
             for target, answer in given.items():

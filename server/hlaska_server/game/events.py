@@ -18,21 +18,17 @@ from hlaska_server.texts import LANGUAGES, refusal_text, rule_of
 
 SETTLED = "settled"  # the topic of the mark that settles a conflict, by its happening's id
 
-
 _MAY_REPEAT = Refusal("may_repeat")
 
 
-def in_doubt(game: Game, site: int) -> list[Happening]:
+def _is_settled(game: Game, entry: Happening) -> bool:
+    return any(game.marked(SETTLED, account.id) for account in entry.accounts())
+
+
+def in_doubt(game: Game, site: int) -> Iterator[Happening]:
     """The entries at that site that late records may repeat: one for each siege or run."""
-    story = game.story(site)
-    found: list[Happening] = []
-    covered: set[Happening] = set()
-    for entry in look_alikes.doubts(story):
-        if entry not in covered:
-            covered.update(look_alikes.entries_with(story, entry))
-            if not any(game.marked(SETTLED, account.id) for account in entry.accounts()):
-                found.append(entry)
-    return found
+    firsts = dict.fromkeys(look_alikes.doubts(game.story(site)).first.values())
+    return (entry for entry in firsts if not _is_settled(game, entry))
 
 
 def _as_shown(entry: Happening) -> Happening:
@@ -41,12 +37,12 @@ def _as_shown(entry: Happening) -> Happening:
 
 def objection(game: Game, happening: Happening) -> Refusal | None:
     """What makes it a conflict. A site's doubts are one conflict, which the oldest carries."""
-    story = game.story(happening.site)
-    if (happening.twin or not happening.box) and look_alikes.doubts(story):
-        doubted = in_doubt(game, happening.site)
-        if doubted and happening is _as_shown(doubted[0]):
+    entry = look_alikes.entry_in(happening) if happening.twin or not happening.box else None
+    first = entry and look_alikes.doubts(game.story(happening.site)).first.get(entry)
+    if first and not _is_settled(game, first):
+        if happening is _as_shown(next(in_doubt(game, happening.site))):
             return _MAY_REPEAT
-        if any(happening in look_alikes.entries_with(story, entry) for entry in doubted):
+        if not happening.box:
             return None
     overridden = any(account.note and account.note["override"] for account in happening.accounts())
     explained = happening.ahead or (overridden and happening.refusal is not RESULTS_DIFFER)
@@ -119,7 +115,7 @@ def conflicts(game: Game) -> list[Conflict]:
         }
         for id, story in game.stories().items()
         for happening in dict.fromkeys(
-            [*story.refused(), *map(_as_shown, in_doubt(game, game.site_number(id))[:1])]
+            [*story.refused(), *map(_as_shown, islice(in_doubt(game, game.site_number(id)), 1))]
         )
         if (refusal := objection(game, happening))
     ]

@@ -4,11 +4,13 @@ If HQ holds the record already, the question comes with the entry (`held`). If t
 later, the question is a conflict (`doubts`). Either answer can be changed (`answers`).
 """
 
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
-from hlaska_core.players import may_be_same
+from hlaska_core.players import may_be_same, nation_of
 from hlaska_core.records import Record
 from hlaska_core.site import TWIN_S
 from hlaska_server.game import actions, twins
@@ -18,7 +20,8 @@ from hlaska_server.game.happening import Happening
 from hlaska_server.game.story import Story
 
 ANOTHER = "another"  # the answer that an entry is none of its look-alikes
-ASK_WITHIN_S = 1800
+_ASK_WITHIN_S = 1800
+_LATE_S = 60
 
 
 class LookAlike(NamedTuple):
@@ -48,7 +51,7 @@ def held(
     """
     story.fold()
     found = []
-    for each in twins.nearby(story.timeline, kind, at, ASK_WITHIN_S if is_asked(story) else 0):
+    for each in twins.nearby(story.timeline, kind, at, _ASK_WITHIN_S if is_asked(story) else 0):
         if each.counted and not each.twin and (told := retell(each.record)):
             pairs = twins.would_pair(told, each)
             if pairs or _looks_like(told, each.record):
@@ -80,52 +83,73 @@ def _is_open_to_doubt(entry: Happening) -> bool:
     return not (entry.void or "same_as" in entry.answer or (entry.note and "guessed" in entry.note))
 
 
-def _had_ended(records: list[Happening], opener: Happening, at: int) -> bool:
-    ends = [part for part in affair(records, opener) if actions.of_kind(part.record.kind).ends]
-    return any(end.record.at < at for end in ends)
+def _had_ended(story: Story[Any], opener: Happening, at: int) -> bool:
+    """Whether the box had ended that siege or run before the given time."""
+    start = bisect_left(story.timeline, opener.order, key=lambda each: each.order)
+    end = bisect_left(story.timeline, at, key=lambda each: each.record.at)
+    later = [each for each in story.timeline[start:end] if each.box and each.counted]
+    return any(actions.of_kind(part.record.kind).ends for part in affair(later, opener))
+
+
+def _late_and_free(story: Story[Any]) -> dict[tuple[int, int], list[Happening]]:
+    """The records that came late and have no twin, by kind and nation."""
+    found = defaultdict(list)
+    for each in story.timeline:
+        record = each.record
+        if each.stored_at > record.at + _LATE_S and each.box and each.counted and not each.twin:
+            found[record.kind, nation_of(record.player)].append(each)
+    return found
 
 
 def _late_look_alike(entry: Happening, free: list[Happening]) -> Happening | None:
     """The nearest record that was waiting in its box while the entry was made."""
     told, ruled_out = entry.record, entry.answer.get("other_than", ())
-    alike = [
-        record
-        for record in free
-        if record.record.kind == told.kind
-        and record.record.at < told.at
-        and record.stored_at > entry.stored_at
-        and record.id not in ruled_out
-        and _looks_like(told, record.record)
-    ]
-    return alike[-1] if alike else None
+    for record in reversed(free):
+        waited = record.stored_at > entry.stored_at and record.record.at < told.at
+        if waited and _looks_like(told, record.record) and record.id not in ruled_out:
+            return record
+    return None
 
 
 def _find_doubts(story: Story[Any]) -> dict[Happening, Happening]:
-    entries = [entry for entry in story.entries if _is_open_to_doubt(entry)]
-    records = _records(story) if entries else []
-    free = [h for h in records if h.counted and not h.twin and h.stored_at > h.record.at + 60]
+    entries = sorted(filter(_is_open_to_doubt, story.entries), key=lambda each: each.order)
+    late = _late_and_free(story) if any(not entry.twin for entry in entries) else {}
     found = {}
-    for entry in sorted(entries, key=lambda each: each.order):
+    for entry in entries:
+        told = entry.record
         if twin := entry.twin:
-            late = twin.counted and twin.stored_at > entry.stored_at
-            opens = opener_of(twin.record.kind) == twin.record.kind
-            if late and opens and _had_ended(records, twin, entry.record.at):
+            was_late = twin.counted and twin.stored_at > entry.stored_at
+            if was_late and opener_of(told.kind) == told.kind and _had_ended(story, twin, told.at):
                 found[entry] = twin
-        elif record := _late_look_alike(entry, free):
+            continue
+        free = late.get((told.kind, nation_of(told.player)), [])
+        if record := _late_look_alike(entry, free):
             found[entry] = record
             free.remove(record)
     return found
 
 
-_doubts: WeakKeyDictionary[Story[Any], tuple[int, dict[Happening, Happening]]] = WeakKeyDictionary()
+class Doubts(NamedTuple):
+    version: int  # of the story
+    records: dict[Happening, Happening]  # for each entry that a late record may repeat, that record
+    # Each such entry, and each other entry of its siege or run, to the first that is in doubt.
+    first: dict[Happening, Happening]
 
 
-def doubts(story: Story[Any]) -> dict[Happening, Happening]:
-    """For each entry that a late record may repeat, that record; the oldest entry first."""
+_doubts: WeakKeyDictionary[Story[Any], Doubts] = WeakKeyDictionary()
+
+
+def doubts(story: Story[Any]) -> Doubts:
+    """The oldest entries come first."""
     story.fold()
-    if story not in _doubts or _doubts[story][0] != story.version:
-        _doubts[story] = (story.version, _find_doubts(story) if is_asked(story) else {})
-    return _doubts[story][1]
+    if story not in _doubts or _doubts[story].version != story.version:
+        found = _find_doubts(story) if is_asked(story) else {}
+        first: dict[Happening, Happening] = {}
+        for entry in found:
+            if entry not in first:
+                first |= dict.fromkeys(entries_with(story, entry), entry)
+        _doubts[story] = Doubts(story.version, found, first)
+    return _doubts[story]
 
 
 def entries_with(story: Story[Any], entry: Happening) -> list[Happening]:
@@ -140,7 +164,7 @@ def entry_in(happening: Happening) -> Happening | None:
 
 def counterpart(story: Story[Any], entry: Happening) -> Happening | None:
     """The box's record that the entry is, may be, or was said not to be."""
-    if known := entry.twin or doubts(story).get(entry):
+    if known := entry.twin or doubts(story).records.get(entry):
         return known
     ruled_out = entry.answer.get("other_than", ())
     records = _records(story) if ruled_out else []

@@ -79,7 +79,7 @@ def _answers(game: Game, happening: Happening) -> list[str]:
     story, entry = game.story(happening.site), look_alikes.entry_in(happening)
     if not entry or happening.void or happening.undone or not look_alikes.is_asked(story):
         return []
-    if entry in look_alikes.doubts(story):
+    if entry in look_alikes.doubts(story).records:
         return ["same", "another"]
     return ["another"] if entry.twin else ["same"] if look_alikes.counterpart(story, entry) else []
 
