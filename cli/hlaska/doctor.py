@@ -61,8 +61,7 @@ async def _ask_own_broker(game: str) -> tuple[str, dict[str, Status]]:
 
 
 def _radio(hq: Hq, has: dict[str, str], role: str = "") -> Iterator[Finding]:
-    is_relay = (has.get("role"), has.get("rebroadcast")) == settings.ROLES["relay"]
-    role = role or ("relay" if is_relay else "gateway")
+    role = role or settings.role_of(has)
     findings = settings.check(has, serving.mesh_of(hq), role)
     yield from (Finding("fault" if each.fatal else "warning", each.text) for each in findings)
     if not findings:

@@ -15,11 +15,13 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
 PORT = 256  # PRIVATE_APP
+NODE_INFO_PORT = 4
 BROADCAST = 0xFFFFFFFF
 HEADER_BYTES = 16
 OVERHEAD = 23  # one more from 128 bytes of payload, whose length takes a second byte
 MAX_PAYLOAD = 231
 MAX_FRAME = 255
+_SIGNATURE_BYTES = 66
 MAX_HOPS = 7
 MAX_NAME_BYTES = 11
 
@@ -94,8 +96,10 @@ class Header:
         self.hops = max(self.hop_start - self.hop_limit, 0)
 
 
-def frame_size(payload_bytes: int) -> int:
-    return payload_bytes + OVERHEAD + (payload_bytes > 127)
+def frame_size(payload_bytes: int, signed: bool = False) -> int:
+    """From firmware 2.8 on, a stock radio signs each broadcast that has room for it."""
+    size = payload_bytes + OVERHEAD + (payload_bytes > 127)
+    return size + _SIGNATURE_BYTES if signed and size + _SIGNATURE_BYTES <= MAX_FRAME else size
 
 
 def low_byte(node: int) -> int:

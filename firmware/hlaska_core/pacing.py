@@ -1,25 +1,51 @@
 """The timing that both ends of the link agree on.
 
-While HQ hears little, a box sends a record within seconds and HQ acknowledges it within seconds.
-Under load HQ calls itself busy. Time is then cut into cycles by the shared clock: each box has a
-slot, so that boxes which cannot hear each other do not collide, and one bulletin at the end of
-the cycle acknowledges them all. A box that has been quiet for a cycle need not wait for its slot,
-and urgent records never wait.
+At a game's usual load, a box sends a record within seconds and HQ acknowledges it within seconds.
+Under more, such as after an outage, HQ calls itself busy. Time is then cut into cycles by the
+shared clock: each box has a slot, so that boxes which cannot hear each other do not collide, and
+one bulletin at the end of the cycle acknowledges them all. A box that has been quiet for a cycle
+need not wait for its slot, and urgent records never wait.
 """
 
 from hlaska_core.lora import Modem
 
+RELAY_SLOTS = 16
 _BULLETIN_SLOTS = 4  # for the bulletin, its repeat, and the first far box's early start
 _EARLY_HOPS = 3
+_LONG_FAST_HOP_MS = 2_362
 
 # The longest that HQ holds an acknowledgement while it is not busy, to share a bulletin.
-RECORDS_HOLD_MS = 2_000
+RECORDS_HOLD_MS = 500
 IDLE_HOLD_MS = 45_000
 
 
 def hop_ms(modem: Modem) -> int:
     """What one relay usually adds: its delay, and sending a middling frame again."""
     return 60 * modem.slot_ms + modem.airtime_ms(60)
+
+
+def relay_window(snr_db: int) -> int:
+    """A relay that heard a frame that strongly waits RELAY_SLOTS, and up to this many more."""
+    return 8 << (min(max(snr_db, -20), 10) + 20) // 6
+
+
+def is_slow(modem: Modem) -> bool:
+    """Slower than LONG_FAST, and so with no air to spend on speed."""
+    return hop_ms(modem) > _LONG_FAST_HOP_MS
+
+
+def stretched(modem: Modem, long_fast_ms: int) -> int:
+    """A time that was chosen for LONG_FAST, made longer for a slower preset: 4 times at most."""
+    return long_fast_ms // 10 * max(10, 10 * hop_ms(modem) // _LONG_FAST_HOP_MS)
+
+
+def reaches_out(failures: int) -> bool:
+    """Whether this try gets the full hop limit, in case the way has become longer.
+
+    Most tries do not, even after many failures: relays beyond the way would repeat the frame, and
+    drown its answer.
+    """
+    return failures > 2 and failures % 2 == 1
 
 
 def slot_ms(modem: Modem) -> int:

@@ -61,6 +61,7 @@ MORE_KINDS: "dict[int, tuple[str, ...]]" = {}
 _TOWN = ("town", "...")
 
 URGENT = (SIEGE, BATTLE, MOVE, CANCEL, UNDO, CALL)
+RUNS = (ENTER, PASS, CAUGHT)  # they come in bunches, and nobody at HQ waits for one
 _HOUSEKEEPING = (DAMAGED, UNDO, CALL, SEEN, LOADED, BOOT, CLOCK, CHANGE)
 
 RESOURCES = numbered({0: "wood", 1: "stone", 2: "wine", 3: "food", 4: "furs"})

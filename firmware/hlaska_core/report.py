@@ -74,7 +74,7 @@ class Report:
         self.records: list[Record] = []
         self.packed = b""  # from `fill`, in place of `records`
         self.packed_count = 0
-        self.ahead: list[tuple[int, Record]] = []  # urgent ones from behind a backlog
+        self.ahead: list[tuple[int, Record]] = []  # any from behind a backlog, in any order
         self.status: Status | None = None
         self.hurry = False  # acknowledge at once
         self.ask = False  # answer this very report
@@ -131,6 +131,23 @@ def fill(report: Report, records: "Iterable[Record]", payload_bytes: int, most: 
     """Packs as many as fit, one by one: a box has no heap for a frame's worth of `Record`s."""
     room = payload_bytes - len(_head(report)) - MAC_BYTES
     report.packed, report.packed_count = _run(report, records, room, most)
+
+
+def fill_ahead(
+    report: Report, numbered: "Iterable[tuple[int, Record]]", payload_bytes: int
+) -> None:
+    """Takes as many as fit. A first record that is too long goes alone, in place of the status."""
+    room = payload_bytes - len(_head(report)) - MAC_BYTES
+    out, batch = bytearray(), None
+    for seq, record in numbered:
+        batch = batch or _begin(out, record)
+        put_varint(out, (seq - report.first) << 1)
+        batch.write(out, record)
+        if len(out) > room:
+            if not report.ahead:
+                report.ahead, report.status = [(seq, record)], None
+            return
+        report.ahead.append((seq, record))
 
 
 def encode(key: Key, run: int, box: int, packet_id: int, report: Report) -> bytes:

@@ -4,17 +4,26 @@ import contextlib
 import queue
 import time
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import TypeAlias
 
+from meshtastic.protobuf.admin_pb2 import AdminMessage
 from meshtastic.protobuf.channel_pb2 import Channel, ChannelSettings
+from meshtastic.protobuf.config_pb2 import Config
+from meshtastic.protobuf.localonly_pb2 import LocalConfig
+from meshtastic.protobuf.mesh_pb2 import MeshPacket
 
 from hlaska_gateway.bridge import GAME_CHANNEL, STAFF_CHANNEL
 from hlaska_gateway.ports import Port, RadioError
 from hlaska_gateway.session import HANDSHAKE_S, Event, Lost, Ready, Rebooted, Session
-from hlaska_gateway.settings import ROLES, Mesh, expected
+from hlaska_gateway.settings import ROLES, SIGNATURE_POLICY_FIELD, Mesh, coding_rate, expected
 
 RESTART_S = 30.0
+_ANSWER_S = 10.0
 _RETRY_S = 0.5
+_WENT_AWAY = "the radio went away while it was being set up; plug it in and run this again"
+_RESET = "reset it to factory settings (a managed radio ignores USB) and run this again"
+
+Events: TypeAlias = "queue.SimpleQueue[Event]"
 
 
 def read_settings(port: Port, handshake_s: float = HANDSHAKE_S) -> dict[str, str]:
@@ -33,35 +42,28 @@ def set_up(
         if wanted.items() <= settings.items():
             progress("The radio has these settings already")
             return settings
-        progress("Writing the region, preset, role and both channels")
-        try:
-            _write(session.interface.localNode, mesh, role)
-        except (OSError, SystemExit) as error:  # the package exits when it is unhappy
-            raise RadioError(
-                "the radio went away while it was being set up; plug it in and run this again"
-            ) from error
+        progress("Writing the region, preset, power, role and both channels")
+        strict = settings["unsigned_packets"] != wanted["unsigned_packets"]
+        for change in _changes(session.interface.localNode.localConfig, mesh, role, strict):
+            _administer(session, events, change, min(_ANSWER_S, restart_s))
         progress("Waiting for the radio to restart")
         # Closing the port can reset the board, so it stays open until the settings are saved.
-        _wait_for(events, (Rebooted, Lost), restart_s)
+        _wait_for(events, _is_gone, restart_s)
     progress("Reading the settings back")
     settings = _read_after_restart(port, restart_s)
     if wrong := [name for name in wanted if settings[name] != wanted[name]]:
-        raise RadioError(
-            f"the radio did not keep its {', '.join(wrong).replace('_', ' ')}; "
-            "reset it to factory settings (a managed radio ignores USB) and run this again"
-        )
+        names = ", ".join(wrong).replace("_", " ")
+        raise RadioError(f"the radio did not keep its {names}; {_RESET}")
     return settings
 
 
 @contextlib.contextmanager
-def _connected(
-    port: Port, handshake_s: float
-) -> Iterator[tuple[Session, dict[str, str], "queue.SimpleQueue[Event]"]]:
-    events: queue.SimpleQueue[Event] = queue.SimpleQueue()
+def _connected(port: Port, handshake_s: float) -> Iterator[tuple[Session, dict[str, str], Events]]:
+    events: Events = queue.SimpleQueue()
     session = Session(port, events.put, handshake_s)
     session.open()
     try:
-        ready = _wait_for(events, (Ready,), handshake_s)
+        ready = _wait_for(events, lambda event: isinstance(event, Ready), handshake_s)
         if not isinstance(ready, Ready):
             raise RadioError(f"the radio at {port} did not tell its settings; restart it")
         yield session, ready.settings, events
@@ -69,39 +71,67 @@ def _connected(
         session.close()
 
 
-def _wait_for(
-    events: "queue.SimpleQueue[Event]", kinds: tuple[type, ...], seconds: float
-) -> Event | None:
+def _wait_for(events: Events, wanted: Callable[[Event], bool], seconds: float) -> Event | None:
     deadline = time.monotonic() + seconds
     with contextlib.suppress(queue.Empty):
         while (left := deadline - time.monotonic()) > 0:
-            if isinstance(event := events.get(timeout=left), kinds):
+            if wanted(event := events.get(timeout=left)):
                 return event
     return None
 
 
-def _write(node: Any, mesh: Mesh, role: str) -> None:
-    config = node.localConfig
+def _is_gone(event: Event) -> bool:
+    return isinstance(event, Rebooted | Lost)
+
+
+def _changes(config: LocalConfig, mesh: Mesh, role: str, strict: bool) -> Iterator[AdminMessage]:
+    """What the game needs, laid over the radio's own `config`."""
     lora = config.lora
     lora.region, lora.modem_preset, lora.hop_limit = mesh.region, mesh.preset, mesh.hop_limit
     lora.use_preset = lora.tx_enabled = True
     lora.override_duty_cycle = False
-    lora.coding_rate = lora.channel_num = lora.override_frequency = lora.frequency_offset = 0
+    lora.channel_num = lora.override_frequency = lora.frequency_offset = 0
+    lora.tx_power = 0  # the most that the region allows
+    lora.coding_rate = coding_rate(lora)  # the radio would store 0 as 4/5, whatever the preset
     config.device.role, config.device.rebroadcast_mode = ROLES[role]
     config.power.is_power_saving = False
-    channels = (
+    # The device goes twice, since a change of role installs that role's own defaults.
+    sections = ["device", "device", "power", "lora"]
+    if role == "relay":
+        config.bluetooth.enabled = False
+        sections.append("bluetooth")
+    if strict:  # this section holds the radio's own keys, so it is not written without need
+        config.security.MergeFromString(bytes((SIGNATURE_POLICY_FIELD << 3, 0)))
+        sections.append("security")
+
+    yield AdminMessage(begin_edit_settings=True)
+    for index, kind, name, key in (
         (GAME_CHANNEL, Channel.PRIMARY, mesh.channel, mesh.key),
         (STAFF_CHANNEL, Channel.SECONDARY, mesh.staff_channel, mesh.staff_key),
-    )
-    node.beginSettingsTransaction()
-    for index, kind, name, key in channels:
+    ):
         settings = ChannelSettings(name=name, psk=key)
-        node.channels[index] = Channel(index=index, role=kind, settings=settings)
-        node.writeChannel(index)
-    # The device goes twice, since a change of role installs that role's own defaults.
-    for section in ("device", "device", "power", "lora"):
-        node.writeConfig(section)
-    node.commitSettingsTransaction()
+        yield AdminMessage(set_channel=Channel(index=index, role=kind, settings=settings))
+    for section in sections:
+        yield AdminMessage(set_config=Config(**{section: getattr(config, section)}))
+    yield AdminMessage(commit_edit_settings=True)
+
+
+def _administer(session: Session, events: Events, change: AdminMessage, wait_s: float) -> None:
+    """One at a time: the radio queues only four messages, and drops the oldest for a fifth."""
+    try:
+        packet_id = session.administer(change)
+    except (OSError, SystemExit) as error:  # the package exits when it is unhappy
+        raise RadioError(_WENT_AWAY) from error
+
+    def settles(event: Event) -> bool:
+        answers = isinstance(event, MeshPacket) and event.decoded.request_id == packet_id
+        return answers or _is_gone(event)
+
+    answer = _wait_for(events, settles, wait_s)
+    if answer is None:
+        raise RadioError(f"the radio does not take new settings; {_RESET}")
+    if not isinstance(answer, MeshPacket):
+        raise RadioError(_WENT_AWAY)
 
 
 def _read_after_restart(port: Port, restart_s: float) -> dict[str, str]:

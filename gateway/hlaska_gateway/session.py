@@ -25,7 +25,7 @@ from typing import Any, TypeAlias
 
 from google.protobuf.message import DecodeError
 from meshtastic.mesh_interface import MeshInterface
-from meshtastic.protobuf import portnums_pb2
+from meshtastic.protobuf.admin_pb2 import AdminMessage
 from meshtastic.protobuf.mesh_pb2 import FromRadio, MeshPacket, QueueStatus, ToRadio
 from meshtastic.serial_interface import SerialInterface
 from meshtastic.tcp_interface import TCPInterface
@@ -80,8 +80,7 @@ class _Tamed(MeshInterface):  # type: ignore[misc]
                 return
             if message.HasField("packet"):
                 self.report(message.packet)
-                if not self._answers_admin(message.packet):
-                    return
+                return
             if message.HasField("my_info"):
                 self._localChannels = []
             if message.rebooted:
@@ -89,10 +88,6 @@ class _Tamed(MeshInterface):  # type: ignore[misc]
             super()._handleFromRadio(data)
         except (DecodeError, KeyError, ValueError):
             self.report(Garbled())
-
-    def _answers_admin(self, packet: MeshPacket) -> bool:
-        own = bool(getattr(packet, "from") == self.localNode.nodeNum)
-        return own and packet.decoded.portnum == portnums_pb2.ADMIN_APP
 
     def _handleConfigComplete(self) -> None:
         if self.myInfo is None:  # the start of the dump was lost
@@ -178,6 +173,10 @@ class Session:
 
     def send(self, packet: MeshPacket) -> None:
         self.interface._sendToRadio(ToRadio(packet=packet))
+
+    def administer(self, message: AdminMessage) -> int:
+        """The radio's answer will name the packet id that this returns."""
+        return int(self.interface.localNode._sendAdmin(message).id)
 
     def heartbeat(self) -> None:
         """A living radio answers with a QueueStatus."""

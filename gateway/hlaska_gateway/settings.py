@@ -5,18 +5,26 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from google.protobuf.empty_pb2 import Empty
+from google.protobuf.unknown_fields import UnknownFieldSet
 from meshtastic.protobuf.channel_pb2 import Channel
 from meshtastic.protobuf.config_pb2 import Config
 from meshtastic.protobuf.localonly_pb2 import LocalConfig
 
-from hlaska_core.lora import PRESETS, Modem
+from hlaska_core.lora import PRESETS, REGIONS, Modem
 from hlaska_gateway.bridge import GAME_CHANNEL, STAFF_CHANNEL
 
 MODELLED_FIRMWARE = "2.7.26"
 
 # Our role -> the radio's role and rebroadcast mode. The gateway spends its airtime on bulletins
-# alone, and mode ALL lets it count strangers' packets. A relay carries no stranger's traffic.
-ROLES = {"gateway": ("CLIENT_MUTE", "ALL"), "relay": ("CLIENT", "LOCAL_ONLY")}
+# alone, and mode ALL lets it count strangers' packets. A relay carries no stranger's traffic,
+# and unlike a CLIENT it still sends a frame that it has heard a CP's or a hiker's radio repeat.
+ROLES = {"gateway": ("CLIENT_MUTE", "ALL"), "relay": ("ROUTER_LATE", "LOCAL_ONLY")}
+
+# Firmware 2.8's `security.packet_signature_policy`, which the package's classes do not have.
+SIGNATURE_POLICY_FIELD = 9
+_STRICT = 2
+_CHIP_DBM = 22  # the most that an SX1262 gives
 
 _DEAF_MODES = ("CORE_PORTNUMS_ONLY", "KNOWN_ONLY")
 
@@ -56,7 +64,7 @@ def describe(config: LocalConfig, channels: Iterable[Channel], firmware: str) ->
     """A radio's settings as they travel in a gateway's status: all text, and no key."""
     lora, device = config.lora, config.device
     used = {each.index: each.settings for each in channels if each.role != Channel.DISABLED}
-    custom = not lora.use_preset or lora.coding_rate not in (0, _coding_rate(lora))
+    custom = not lora.use_preset or lora.coding_rate not in (0, coding_rate(lora))
     retuned = lora.channel_num or lora.override_frequency or lora.frequency_offset
     settings = {
         "firmware": firmware,
@@ -65,10 +73,13 @@ def describe(config: LocalConfig, channels: Iterable[Channel], firmware: str) ->
         "frequency": "custom" if retuned else "default",
         "hop_limit": str(lora.hop_limit),
         "sending": "on" if lora.tx_enabled else "off",
+        "transmit_power": _transmit_power(lora),
         "duty_cycle": "ignored" if lora.override_duty_cycle else "kept",
         "role": _name(Config.DeviceConfig.Role, device.role),
         "rebroadcast": _name(Config.DeviceConfig.RebroadcastMode, device.rebroadcast_mode),
         "power_saving": "on" if config.power.is_power_saving else "off",
+        "bluetooth": "on" if config.bluetooth.enabled else "off",
+        "unsigned_packets": "refused" if _signature_policy(config) == _STRICT else "accepted",
     }
     for prefix, index in (("", GAME_CHANNEL), ("staff_", STAFF_CHANNEL)):
         channel = used.get(index)
@@ -77,19 +88,37 @@ def describe(config: LocalConfig, channels: Iterable[Channel], firmware: str) ->
     return settings
 
 
-def _coding_rate(lora: Config.LoRaConfig) -> int:
+def _transmit_power(lora: Config.LoRaConfig) -> str:
+    region = REGIONS.get(_name(Config.LoRaConfig.RegionCode, lora.region))
+    most_dbm = min(region[2], _CHIP_DBM) if region else _CHIP_DBM
+    return "full" if not lora.tx_power or lora.tx_power >= most_dbm else f"{lora.tx_power} dBm"
+
+
+def _signature_policy(config: LocalConfig) -> int:
+    fields: Any = UnknownFieldSet(Empty.FromString(config.security.SerializeToString()))
+    values = [each.data for each in fields if each.field_number == SIGNATURE_POLICY_FIELD]
+    return int(values[-1]) if values else 0
+
+
+def coding_rate(lora: Config.LoRaConfig) -> int:
+    """That of the preset."""
     preset = _name(Config.LoRaConfig.ModemPreset, lora.modem_preset)
     return Modem("US", preset, "").coding_rate if preset in PRESETS else 0
 
 
 def expected(mesh: Mesh, role: str) -> dict[str, str]:
-    """What `describe` gives, firmware aside, for a radio that is set up for `role`."""
-    return {
+    """What `describe` gives, firmware aside, for a radio that is set up for `role`.
+
+    A gateway's Bluetooth is left as it is, since an organiser's phone may need it.
+    """
+    return ({"bluetooth": "off"} if role == "relay" else {}) | {
         "region": mesh.region,
         "preset": mesh.preset,
         "frequency": "default",
         "hop_limit": str(mesh.hop_limit),
         "sending": "on",
+        "transmit_power": "full",
+        "unsigned_packets": "accepted",
         "duty_cycle": "kept",
         "role": ROLES[role][0],
         "rebroadcast": ROLES[role][1],
@@ -101,10 +130,15 @@ def expected(mesh: Mesh, role: str) -> dict[str, str]:
     }
 
 
+def role_of(settings: dict[str, str]) -> str:
+    """What the radio was set up as. Only a relay is given its rebroadcast mode."""
+    return "relay" if settings.get("rebroadcast") == ROLES["relay"][1] else "gateway"
+
+
 def check(settings: dict[str, str], mesh: Mesh, role: str = "gateway") -> list[Finding]:
     """All that is wrong with a radio, worst first. `hlaska radio` cures all but the firmware."""
     wanted = expected(mesh, role)
-    has = {name: settings.get(name, "") for name in (*wanted, "firmware")}
+    has = {"firmware": ""} | wanted | settings  # an older gateway describes fewer settings
     findings = []
 
     def differs(name: str) -> bool:
@@ -126,6 +160,14 @@ def check(settings: dict[str, str], mesh: Mesh, role: str = "gateway") -> list[F
         find("rebroadcast", True, f"mode {has['rebroadcast']} discards the game's packets")
     elif role == "relay" and (has["role"] == "CLIENT_MUTE" or has["rebroadcast"] == "NONE"):
         find("role", True, "this radio is set never to relay")
+    elif role == "relay" and differs("role"):
+        find("role", False, f"in role {has['role']} a CP's radio nearby can silence this relay")
+    if differs("unsigned_packets"):
+        find("unsigned_packets", True, "signature policy STRICT discards the boxes' packets")
+    if differs("transmit_power"):
+        find("transmit_power", False, f"the transmit power is only {has['transmit_power']}")
+    if role == "relay" and differs("bluetooth"):
+        find("bluetooth", False, "Bluetooth is on, so anyone near the relay may read its keys")
     if differs("frequency"):
         find("frequency", False, "the frequency is set by hand, and may not be the boxes'")
     if differs("staff_channel") or differs("staff_key"):
@@ -140,4 +182,4 @@ def check(settings: dict[str, str], mesh: Mesh, role: str = "gateway") -> list[F
             "the release that Hláska is written for"
         )
         findings.append(Finding("firmware", False, text))
-    return findings
+    return sorted(findings, key=lambda finding: not finding.fatal)

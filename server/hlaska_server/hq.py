@@ -163,7 +163,7 @@ class Hq(Entries, SetupEdits):
                 return
             del self.gateways[gone]
         self.gateways[gateway] = status
-        self._dispatch.set_online(gateway, status.online and status.radio)
+        self._dispatch.take_status(gateway, status)
         self._announce([])
 
     def say(self, text: str) -> None:

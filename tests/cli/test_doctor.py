@@ -80,12 +80,16 @@ def test_a_radio_on_usb_is_told_from_a_box_and_its_role_and_firmware_are_named(
     monkeypatch.setattr(doctor, "_PROBE_S", 0.1)
     settings = StreamSettings.factory()
     settings.config.device.role = "ROUTER"
+    settings.config.device.rebroadcast_mode = "LOCAL_ONLY"
+    settings.config.lora.tx_power = 2
+    settings.config.security.MergeFromString(b"\x48\x02")
     settings.firmware = "2.8.1.abcdef0"
     with RadioRig(tmp_path / "ttyUSB0", settings) as radio:
         usb_devices.append(radio.port.address)
         done = hlaska("doctor", game)
     assert all(text in faults(done) for text in ("wrong region", "wrong channel", "role ROUTER"))
-    assert "untested firmware 2.8.1" in done.output
+    assert "untested firmware 2.8.1" in done.output and "policy STRICT" in faults(done)
+    assert "power is only 2 dBm" in done.output and "Bluetooth is on" in done.output
 
 
 def test_radios_that_gateways_hold_are_checked_through_the_broker(game, mosquitto, tmp_path):

@@ -3,11 +3,14 @@ import sys
 from types import SimpleNamespace
 
 import pytest
+from meshtastic.protobuf.admin_pb2 import AdminMessage
+from meshtastic.protobuf.mesh_pb2 import ToRadio
 
 from hlaska_gateway import ports
 from hlaska_gateway.ports import RadioError, find_port
 from hlaska_gateway.provision import read_settings, set_up
 from hlaska_gateway.settings import check, expected
+from hlaska_sim.radio.stream_api import framed
 from hlaska_sim.radio.stream_settings import StreamSettings
 from support.radio_rig import MESH, RadioRig, eventually
 
@@ -18,10 +21,14 @@ def test_a_router_from_the_shop_becomes_a_relay_that_carries_reports(tmp_path):
     settings.config.device.role = "ROUTER"
     settings.config.device.rebroadcast_mode = "CORE_PORTNUMS_ONLY"
     settings.config.device.tzdef = "CET-1"
+    settings.config.lora.tx_power = 2
     with RadioRig(tmp_path / "ttyUSB0", settings) as radio:
         port = find_port(radio.port.address)
         assert check(set_up(port, MESH, "relay", print), MESH, "relay") == []
         assert radio.api.settings.config.device.tzdef == "CET-1"
+        config = radio.api.settings.config
+        assert (config.lora.tx_power, config.bluetooth.enabled) == (27, False)
+        assert (radio.stock.role, radio.stock.mode) == ("ROUTER_LATE", "LOCAL_ONLY")
         radio.box_sends(b"report")
         eventually(lambda: radio.box_heard() == [b"report"])
 
@@ -39,11 +46,49 @@ def test_a_gateway_is_set_up_once_over_tcp():
         assert "already" in said[-1]
 
 
-def test_settings_that_did_not_stick_are_an_error():
+def test_a_slow_preset_keeps_its_coding_rate_and_a_strict_radio_its_keys():
+    settings = StreamSettings.factory()
+    settings.config.security.private_key = b"k" * 32
+    settings.config.security.MergeFromString(b"\x48\x02")  # signature policy STRICT
+    mesh = dataclasses.replace(MESH, preset="LONG_SLOW")
+    with RadioRig(settings=settings) as radio:
+        port = find_port(radio.port.address)
+        assert read_settings(port)["unsigned_packets"] == "refused"
+        assert check(set_up(port, mesh, "gateway", print), mesh) == []
+        config = radio.api.settings.config
+        assert (config.lora.coding_rate, config.security.private_key) == (8, b"k" * 32)
+        assert config.bluetooth.enabled  # an organiser's phone may need it
+
+
+def test_the_virtual_radio_drops_the_oldest_of_too_many_changes_and_stores_no_rate_as_5():
+    with RadioRig(settings=StreamSettings.factory()) as radio:
+
+        def flood():
+            changes = [{"set_channel": {"index": n, "role": "SECONDARY"}} for n in range(1, 6)]
+            for change in [*changes, {"set_config": {"lora": {"modem_preset": "LONG_SLOW"}}}]:
+                data = {
+                    "portnum": "ADMIN_APP",
+                    "payload": AdminMessage(**change).SerializeToString(),
+                }
+                radio.api.feed(framed(ToRadio(packet={"to": radio.stock.node, "decoded": data})))
+
+        radio.do(flood)
+        assert eventually(lambda: radio.api.settings.config.lora.coding_rate) == 5
+        assert [each.index for each in radio.api.settings.channels if each.role] == [0, 3, 4, 5]
+
+
+def test_a_managed_radio_is_an_error():
     with RadioRig(settings=StreamSettings.factory()) as radio:
         radio.api.managed = True
-        with pytest.raises(RadioError, match=r"did not keep its region.*factory"):
+        with pytest.raises(RadioError, match=r"does not take new settings.*factory"):
             set_up(find_port(radio.port.address), MESH, "gateway", print, restart_s=0.2)
+
+
+def test_settings_that_did_not_stick_are_an_error(monkeypatch):
+    monkeypatch.setattr(StreamSettings, "change", lambda settings, admin: True)
+    refused = pytest.raises(RadioError, match=r"did not keep its region.*factory")
+    with RadioRig(settings=StreamSettings.factory()) as radio, refused:
+        set_up(find_port(radio.port.address), MESH, "gateway", print)
 
 
 @pytest.mark.parametrize(
@@ -57,6 +102,10 @@ def test_settings_that_did_not_stick_are_an_error():
         ({"role": "CLIENT_MUTE"}, "role", True),
         ({"rebroadcast": "KNOWN_ONLY"}, "rebroadcast", True),
         ({"sending": "off"}, "sending", True),
+        ({"unsigned_packets": "refused"}, "unsigned_packets", True),
+        ({"role": "CLIENT"}, "role", False),
+        ({"transmit_power": "2 dBm"}, "transmit_power", False),
+        ({"bluetooth": "on"}, "bluetooth", False),
         ({"firmware": "2.8.1.abcdef0"}, "firmware", False),
         ({"firmware": "2.7.2.abcdef0"}, "firmware", False),
         ({"duty_cycle": "ignored"}, "duty_cycle", False),
@@ -65,6 +114,12 @@ def test_settings_that_did_not_stick_are_an_error():
 def test_each_fault_of_a_radio_is_named(change, about, fatal):
     settings = expected(MESH, "relay") | {"firmware": "2.7.26.54e0d8d"} | change
     assert [(each.about, each.fatal) for each in check(settings, MESH, "relay")] == [(about, fatal)]
+
+
+def test_a_gateway_of_an_older_release_is_not_blamed_for_what_it_does_not_describe():
+    settings = expected(MESH, "gateway") | {"firmware": "2.7.26.54e0d8d"}
+    del settings["transmit_power"], settings["unsigned_packets"]
+    assert check(settings, MESH) == []
 
 
 @pytest.fixture

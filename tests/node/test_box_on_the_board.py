@@ -192,7 +192,7 @@ def test_a_flash_that_takes_no_writes_gets_a_refusal_not_a_tick(emulated_sites):
 
 def test_the_box_listens_before_it_talks(emulated_sites):
     post = started(emulated_sites())
-    post.air.link("box", "jammer", -15)
+    post.air.link("box", "jammer", -9)  # well above the limit, however it fades
     jammer = post.air.attach("jammer", lambda *_: None)
     post.box.run_until(lambda: not jammer.busy(), 5000)
     until_ms = post.scheduler.now_ms + 12_000

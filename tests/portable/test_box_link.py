@@ -1,7 +1,7 @@
-from hlaska_core import changes, records
+from hlaska_core import changes, frame, records
 from hlaska_core.settings import NAMES
 from hlaska_node.link import link
-from support.lone_box import DWARF, ELF, EPOCH, STAFF, LoneBox, at
+from support.lone_box import BOX, CHANNEL, DWARF, ELF, EPOCH, STAFF, LoneBox, at
 
 WOOD = NAMES.index("siege_wood")
 
@@ -38,7 +38,9 @@ def test_a_siege_goes_at_once_in_one_frame_of_at_most_49_bytes():
 def test_hq_knows_only_once_hq_has_acknowledged():
     lone = owned()
     assert lone.do(STAFF, DWARF, "ok").footer == "Sending…"
-    lone.wait(21)
+    lone.wait(25)
+    assert delivery(lone) == link.SENDING
+    lone.wait(15)
     assert lone.screen().footer == "Not sent: use the radio"
     lone.hear(lone.bulletin(ack=lone.box.ledger.seq - 1))
     assert delivery(lone) == link.NOT_SENT
@@ -222,3 +224,73 @@ def test_a_bulletin_far_from_the_present_changes_and_acknowledges_nothing():
         lone.hear(lone.bulletin(ack=lone.box.ledger.seq, told=told, time=lone.now + off_s))
         assert lone.box.ledger.settings.siege_wood == (9 if believed else 4)
         assert (delivery(lone) == link.KNOWN) == believed
+
+
+def carried(news):
+    in_order = range(news.first, news.first + len(news.records))
+    return list(in_order) + [seq for seq, _ in news.ahead]
+
+
+def test_a_box_that_hq_never_answers_sends_every_record_again_and_again_and_new_ones_first():
+    lone = busy_dungeon(60)
+    lone.wait(900)
+    first, head, since = lone.reports[0][1].first, lone.box.ledger.seq, len(lone.reports)
+    lone.wait(1800)
+    sent = [seq for _, news in lone.reports[since:] for seq in carried(news)]
+    assert min([sent.count(seq) for seq in range(first, head + 1)]) >= 2
+    assert {news.first for _, news in lone.reports} == {first}  # else HQ would think it lost some
+    lone.do(STAFF, ELF, "ok")
+    started = lone.now
+    assert head + 1 in carried(lone.next_report()) and lone.now - started <= 61
+    assert len(lone.last_frame) <= 123
+
+
+def test_the_newest_urgent_record_goes_even_if_hq_has_answered_none():
+    lone = busy_dungeon(10)
+    for _ in range(6):
+        lone.do(STAFF, ELF, "ok", STAFF, "back", "ok")
+    assert lone.box.ledger.seq in carried(lone.next_report())
+
+
+def test_people_are_told_to_use_the_radio_within_a_minute_however_far_the_box_is():
+    for hops in (-1, 0, 1, 2, 3):
+        lone = owned()
+        lone.box.link._pace.hops = hops
+        lone.do(STAFF, DWARF, "ok")
+        lone.wait(59)
+        assert delivery(lone) == link.NOT_SENT
+
+
+def test_on_a_slow_preset_a_bulletin_that_relays_held_up_casts_no_doubt_on_the_clock():
+    for preset, doubts in (("LONG_FAST", True), ("LONG_SLOW", False)):
+        lone = owned(preset=preset)
+        lone.wait(5)
+        lone.hear(lone.bulletin(time=lone.now - 40))
+        assert lone.next_report().ask == doubts
+
+
+def test_a_box_says_its_name_twice_and_then_only_when_asked_and_not_too_often():
+    lone = owned()
+    lone.wait(3600)
+    assert len(lone.introductions) == 2 and "Ždárka".encode() in lone.introductions[0][1]
+    for to, more in ((BOX + 1, 0), (BOX, 2)):
+        for number in range(1, 26):
+            request = frame.seal(CHANNEL, 77, number + to, 3, b"", frame.NODE_INFO_PORT)
+            lone.box.receive(lone.ms, to.to_bytes(4, "little") + request[4:], 0, -100)
+            lone.wait(20)
+        assert len(lone.introductions) == 2 + more
+
+
+def test_a_long_record_does_not_hold_up_the_rest_of_a_box_that_hq_never_answers():
+    lone = busy_dungeon(10)
+    lone.restart(cause="ž" * 80)
+    lone.do(STAFF)
+    for _ in range(10):
+        lone.do(ELF, "ok", ELF, "1", "ok")
+    lone.wait(600)
+    first, head, since = lone.reports[0][1].first, lone.box.ledger.seq, len(lone.reports)
+    for _ in range(20):
+        lone.wait(45)
+        lone.do(STAFF, ELF, "ok", ELF, "1", "ok")
+    sent = {seq for _, news in lone.reports[since:] for seq in carried(news)}
+    assert lone.box.ledger.seq >= head + 20 and sent >= set(range(first, head + 1))

@@ -1,6 +1,6 @@
 from hlaska_core import frame, pacing
 from hlaska_core.lora import Modem
-from support.lone_box import DWARF, ELF, STAFF, LoneBox
+from support.lone_box import DWARF, ELF, HUMAN, STAFF, LoneBox
 
 MODEM = Modem("EU_868", "LONG_FAST", "Hlaska")
 SLOT_MS = pacing.slot_ms(MODEM)
@@ -57,9 +57,42 @@ def test_an_answer_held_up_in_a_relay_still_ends_the_urgent_tries():
 
 def test_a_box_behind_a_crowded_relay_holds_back_its_next_try_but_not_for_ever():
     lone = besieged()
-    sent = len(lone.reports)
-    for second in range(0, 40, 2):
+    for second in range(0, 60, 2):
+        if second == 12:  # it takes a few frames to be sure of a crowd
+            sent = len(lone.reports)
         lone.box.receive(lone.ms, frame.seal(NEIGHBOURS, 77, second + 1, 0, b"news"), 0, -100)
         lone.wait(2)
-        assert second > 24 or len(lone.reports) == sent
+        assert not 12 <= second <= 30 or len(lone.reports) == sent
     assert len(lone.reports) > sent
+
+
+def tries_in(seconds, hops, preset="LONG_FAST"):
+    lone = LoneBox(preset=preset)
+    lone.do(STAFF, ELF, "ok")
+    lone.settle()
+    lone.wait(10)
+    lone.box.link._pace.hops = hops
+    sent = len(lone.reports)
+    lone.do(STAFF, DWARF, "ok")
+    lone.wait(seconds)
+    return len(lone.reports) - sent
+
+
+def test_a_siege_behind_relays_goes_in_pairs_unless_the_preset_is_slow():
+    assert [tries_in(1, hops) for hops in (0, 1, 2)] == [1, 1, 2]
+    assert [tries_in(5.5, hops) for hops in (1, 2)] == [3, 4]
+    assert tries_in(25, 2, "LONG_SLOW") == 1
+
+
+def test_dungeon_runs_that_follow_each_other_share_a_report():
+    lone = LoneBox("dungeon")
+    lone.settle()
+    lone.wait(20)
+    lone.do(STAFF, ELF, "ok")
+    started = lone.ms
+    lone.settle()
+    assert lone.ms - started <= 1000
+    for hero in (DWARF, HUMAN):
+        lone.wait(6)
+        lone.do(hero, "ok")
+    assert len(lone.next_report().records) == 2 and lone.ms - started <= 20_000

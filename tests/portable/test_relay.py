@@ -48,12 +48,13 @@ def test_a_busy_channel_starts_the_wait_again():
     assert box.wake_at() == 2 * 644
 
 
-def test_hearing_another_relay_cancels_ours_for_good():
-    box = slowest()
+def test_hearing_another_copy_puts_ours_off_once_but_never_cancels_it():
+    box = relay.Relay(OWN, MODEM, lambda below: 0)
     box.hear(0, packet(), 0)
     box.hear(1, frame.relayed(packet(), 9), 0)
     box.hear(2, frame.relayed(packet(), 10), 0)
-    assert drain(box) == []
+    assert box.wake_at() == 1 + 80 * 28
+    assert drain(box) == [frame.relayed(packet(), OWN)]
 
 
 def test_a_copy_with_more_hops_left_replaces_the_waiting_one():

@@ -2,12 +2,16 @@
 
 import sqlite3
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
+from meshtastic.protobuf.mesh_pb2 import HardwareModel, User
 
-from hlaska_core import frame
+from hlaska_core import bulletin, frame
 from hlaska_core.envelope import Uplink
+from hlaska_node.link import introduction
 from hlaska_server.hq import Hq
+from hlaska_server.setup.timetable import silent_after_s
 from hlaska_server.storage import log
 from hlaska_sim.chaos import checkers
 from hlaska_sim.forest.layout import REFERENCE_FOREST
@@ -242,3 +246,85 @@ def test_spares_loaded_from_a_wrong_laptop_do_not_outvote_the_boxes_that_are_rig
     act(stage, "clock hq -600", *(f"swap {site}" for site in spares), 30, "wipe", 1200)
     right = {site for site, box in stage.forest.boxes.items() if box.clock.error_s == 0}
     assert right == stage.forest.boxes.keys() - spares
+
+
+def test_boxes_introduce_themselves_so_that_radios_stop_asking(stage):
+    forest, channel = stage.forest, frame.Channel(*stage.forest.hq.keys.channel)
+    act(stage, 1500)
+    since = len(forest.air.transmissions)
+    act(stage, 900)
+    assert {frame.unseal(channel, s.frame)[1] for s in forest.air.transmissions[since:]} == {256}
+    ids = {site: box.logic.identity.box for site, box in forest.boxes.items()}
+    assert forest.hq_radio.names[ids["skretomlaty"]] == "Skřetomlaty"
+    assert forest.hq_radio.names.keys() >= set(ids.values())
+
+
+def test_a_long_name_is_cut_between_letters_and_the_official_classes_read_it():
+    me = SimpleNamespace(box=0x00ABCD01, name="Žďár u Příšerně Žluťoučké říčky")
+    user = User.FromString(introduction.user(me))
+    assert (user.id, user.long_name, user.short_name) == ("!00abcd01", "Žďár u Příšerně ", "Žď")
+    assert (user.hw_model, user.is_unmessagable) == (HardwareModel.PRIVATE_HW, True)
+
+
+@pytest.mark.parametrize("relay", ["r1", "lomna"])
+def test_a_cps_radio_that_hq_does_not_hear_silences_no_relay(relay):
+    links = (f"{relay} hq zdarka cp1", "cp1 zdarka")
+    with playing(patch={"sites": {"lomna": {"relay": True}}}, links=links) as stage:
+        air = stage.forest.air
+        air.link("zdarka", "cp1", -12)  # so the CP's radio is always the first to repeat
+        air.link("zdarka", relay, 12)
+        act(stage, 400)
+        assert act(stage, "found zdarka elves-1", 20)["villages"]["zdarka"]["nation"] == "elves"
+        assert act(stage, 60, "siege zdarka arnor-1", 20)["villages"]["zdarka"]["siege"]
+        assert any(sent.by == "cp1" for sent in air.transmissions)
+
+
+@pytest.mark.parametrize("signatures", [False, True])
+def test_hq_books_what_its_radio_really_sends(signatures):
+    with playing(signatures=signatures) as stage:
+        stage.forest.hq.say("Troskov is besieged")
+        booked_s = act(stage, 900)["gateways"]["hq"]["air_s"]
+        sent_ms = sum(
+            sent.end_ms - sent.start_ms
+            for sent in stage.forest.air.transmissions
+            if sent.by == "hq" and frame.read_header(sent.frame).to == frame.BROADCAST
+        )
+        assert booked_s == pytest.approx(sent_ms / 1000, abs=1.5)
+
+
+def test_an_acknowledgement_rides_once_more_in_the_next_bulletin():
+    with playing(links=("hq troskov lomna",)) as stage:
+        act(stage, "found troskov elves-1", 3, "found lomna elves-1", 3, "payout lomna elves-1", 3)
+        hq, channel = stage.forest.hq, frame.Channel(*stage.forest.hq.keys.channel)
+        sent = [each.frame for each in stage.forest.air.transmissions if each.by == "hq"][-3:]
+        payloads = [frame.unseal(channel, each)[2] for each in sent]
+        acks = [bulletin.decode(hq.keys.bulletins, hq.run.id, p).rows[0] for p in payloads]
+        troskov = bulletin.short_id(stage.forest.boxes["troskov"].logic.identity.box)
+        assert [troskov in dict(rows) for rows in acks] == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("preset", "villages", "idle_minutes", "silent_minutes"),
+    [("MEDIUM_FAST", 0, 5, 15), ("LONG_FAST", 18, 9, 28), ("LONG_SLOW", 0, 22, 66)],
+)
+def test_idle_reports_and_silence_follow_the_preset_and_the_number_of_boxes(
+    preset, villages, idle_minutes, silent_minutes
+):
+    sites = {f"new-{n}": {"name": f"New {n}"} for n in range(villages)}
+    patch = {"radio": {"preset": preset}, "sites": sites}
+    with playing(patch=patch, links=("hq troskov",)) as stage:
+        hq, box = stage.forest.hq, stage.forest.boxes["troskov"].logic
+        assert box.ledger.settings.idle_minutes == idle_minutes
+        last_s = hq.fleet.contact(box.identity.box).heard_at + 60 * silent_minutes
+        assert [hq.fleet.is_silent(box.identity.box, last_s + s) for s in (-1, 0)] == [False, True]
+        assert silent_after_s(hq.setup, hops=3) > silent_after_s(hq.setup, hops=2)
+
+
+def test_hq_turns_busy_when_answers_alone_fill_a_third_of_the_relays_hour():
+    with playing(links=("r1 hq zdarka",)) as stage:
+        box, told_busy = stage.forest.boxes["zdarka"], []
+        for _ in range(240):
+            box.act(lambda logic, now_ms: logic.link.ask(now_ms))
+            stage.wait(12)
+            told_busy.append(box.logic.link._pace.busy)
+        assert not any(told_busy[:150]) and told_busy[-1]

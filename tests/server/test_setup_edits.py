@@ -200,6 +200,7 @@ def test_the_staff_channel_link_is_read_by_the_official_classes(region):
         assert Config.LoRaConfig.RegionCode.Name(lora.region) == region
         assert Config.LoRaConfig.ModemPreset.Name(lora.modem_preset) == preset
         assert (lora.use_preset, lora.tx_enabled, lora.hop_limit) == (True, True, 3)
+        assert lora.coding_rate == modem.coding_rate
         tuned_hz = REGIONS[region][0] + (lora.channel_num - 0.5) * modem.bandwidth_hz
         assert tuned_hz == modem.frequency_hz
 

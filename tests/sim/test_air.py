@@ -149,3 +149,13 @@ def test_terrain_links_near_sites_and_not_far_ones():
     air = Air(Scheduler(0), MODEM, random.Random(1))
     terrain.link_terrain(air, sites)
     assert set(air.links["hq"]) == {"near", "twin"}
+
+
+def test_a_radio_with_one_way_links_is_heard_but_hears_and_senses_nothing():
+    forest = Clearing()
+    forest.a.one_way = True
+    forest.send(0, forest.hq, B)
+    forest.scheduler.run_until(300)
+    assert forest.b.busy() and not forest.a.busy()
+    forest.send(1000, forest.a, A)
+    assert (forest.at("hq"), forest.at("a"), forest.at("b")) == ([A], [], [B])

@@ -26,12 +26,12 @@ def test_a_game_full_of_faults_heals(seed):
 
 def test_an_hq_that_pairs_no_call_with_its_record_is_caught(monkeypatch):
     monkeypatch.setattr(Pairing, "_pair", lambda pairing: {})
-    assert "HQ counts 8 wood of siege at lomna, the players 4 to 4" in trial(3)["failures"]
+    assert "HQ counts 8 wood of siege at skretomlaty, the players 4 to 4" in trial(5)["failures"]
 
 
 def test_a_village_that_pays_without_end_is_caught(monkeypatch):
     monkeypatch.setitem(village._EFFECTS, records.PAYOUT, lambda village, record: None)
-    assert "troskov paid its yield 2 times in period 2" in trial(7)["failures"]
+    assert "village-10 paid its yield 3 times in period 2" in trial(3)["failures"]
 
 
 @pytest.fixture

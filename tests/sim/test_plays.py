@@ -54,7 +54,7 @@ def test_the_command_prints_the_result_captures_real_frames_and_keeps_a_game(tmp
     assert 0 < siege["stored_after_s"] < 1 and "11:55" in siege["screen"]
     channel = frame.Channel(result["air"]["channel"], bytes.fromhex(result["air"]["key_hex"]))
     lines = [json.loads(line) for line in (tmp_path / "air").read_text().splitlines()]
-    assert {frame.unseal(channel, bytes.fromhex(line["hex"]))[1] for line in lines} == {256}
+    assert {frame.unseal(channel, bytes.fromhex(line["hex"]))[1] for line in lines} == {4, 256}
     assert {"troskov", "hq", "r3"} <= {line["by"] for line in lines}
     with closing(Hq(tmp_path / "g")) as hq:
         assert hq.state()["villages"]["troskov"]["siege"]["attacker"] == "humans-1"
@@ -137,3 +137,20 @@ def test_a_play_runs_on_an_organiser_s_set_up_and_terrain_without_touching_the_f
         assert result["records"]["lost"] == 1
         hq.poll()
         assert hq.feed() == [] and not hq.game.journals
+
+
+def test_steps_say_when_the_box_showed_hq_knows_and_when_it_gave_up():
+    text = SIEGE.replace("1 11:10 siege", "1 11:09 off server\n1 11:10 siege")
+    text = text.replace("1 11:11 end", "1 11:12 on server\n1 11:15 end")
+    found, off, siege, *_ = run_play(reading.parse(text))["steps"]
+    assert found["stored_after_s"] < found["known_after_s"] < 10
+    assert found["gave_up_after_s"] is off["known_after_s"] is off["gave_up_after_s"] is None
+    assert 20 < siege["gave_up_after_s"] <= 60
+    assert 120 < siege["stored_after_s"] < siege["known_after_s"]
+
+
+def test_on_long_slow_a_siege_two_relays_away_arrives_in_90_s_and_the_link_does_not_jam():
+    text = SIEGE.replace("troskov", "village-9").replace("11:11 end", "12:20 end")
+    result = run_play(reading.parse(text + '[radio]\npreset = "LONG_SLOW"'))
+    assert result["steps"][1]["stored_after_s"] < 90 and result["air"]["busiest_hour_s"] < 270
+    assert not any(box["silent"] for box in result["state"]["boxes"].values())

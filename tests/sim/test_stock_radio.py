@@ -1,13 +1,13 @@
 import random
 
 import pytest
-from meshtastic.protobuf.mesh_pb2 import Data, MeshPacket, Routing
+from meshtastic.protobuf.mesh_pb2 import Data, MeshPacket, Routing, User
 
 from hlaska_core import frame
 from hlaska_core.lora import Modem
 from hlaska_sim.radio.air import Air
 from hlaska_sim.radio.public_mesh import PublicMesh
-from hlaska_sim.radio.stock import StockRadio
+from hlaska_sim.radio.stock import StockRadio, acquaint
 from hlaska_sim.scheduler import Scheduler
 
 GAME = ("Hlaska", bytes(range(32)))
@@ -25,6 +25,7 @@ class Mesh:
             usual = ("CLIENT" if name.startswith("r") else "CLIENT_MUTE",)
             self.radios[name] = StockRadio(self.air, name, node, [GAME], *settings.get(name, usual))
             self.radios[name].connect(self.got.setdefault(name, []).append)
+        acquaint(self.radios.values())
 
     def send(self, name, payload=b"news", port=256, **fields):
         data = Data(portnum=port, payload=payload)
@@ -45,6 +46,8 @@ def test_a_boxs_frame_crosses_two_relays_and_the_answer_comes_back():
     heard = []
     mesh.air.link("r2", "box")
     box = mesh.air.attach("box", lambda raw, *_: heard.append(raw))
+    for radio in mesh.radios.values():
+        radio.names[99] = "box"
     box.transmit(frame.seal(frame.Channel(*GAME), 99, 7, 3, b"siege"))
     assert mesh.wait() == ["box", "r2", "r1"]
     (packet,) = mesh.got["hq"]
@@ -96,6 +99,7 @@ def test_the_relay_that_hears_a_packet_weakly_goes_first():
 )
 def test_role_and_mode_decide_what_is_relayed(settings, ours, strangers):
     mesh = Mesh("r1 a hq", r1=settings)
+    mesh.radios["r1"].names.clear()
     mesh.send("a")
     mesh.wait()
     assert bool(mesh.got["hq"]) == ours
@@ -150,14 +154,14 @@ def test_over_its_duty_cycle_a_radio_drops_until_the_hour_has_passed():
     assert len(mesh.got["b"]) == 1
 
 
-def test_without_a_client_a_radio_keeps_only_the_first_32_packets():
+def test_without_a_client_a_radio_keeps_only_the_first_8_packets():
     mesh = Mesh("a hq")
     mesh.radios["hq"].connect(None)
     for n in range(40):
         mesh.send("a", bytes([n]))
         mesh.wait(2)
     mesh.radios["hq"].connect(mesh.got["hq"].append)
-    assert [packet.decoded.payload[0] for packet in mesh.got["hq"]] == list(range(32))
+    assert [packet.decoded.payload[0] for packet in mesh.got["hq"]] == list(range(8))
 
 
 def test_power_off_forgets_the_queue():
@@ -169,3 +173,42 @@ def test_power_off_forgets_the_queue():
     assert mesh.wait() == []
     mesh.send("a")
     assert mesh.wait() == ["a"]
+
+
+@pytest.mark.parametrize(("role", "arrive"), [("CLIENT", range(1, 45)), ("ROUTER_LATE", [60])])
+def test_a_cps_radio_silences_a_client_relay_but_not_a_late_router(role, arrive):
+    mesh = Mesh("r1 a hq cp", "a cp", r1=(role, "LOCAL_ONLY"), cp=("CLIENT", "ALL"))
+    mesh.radios["cp"].channels = [("HlaskaStaff", bytes(16))]
+    for _ in range(60):
+        mesh.send("a")
+        mesh.wait()
+    assert len(mesh.got["hq"]) in arrive
+
+
+@pytest.mark.parametrize(("role", "requests"), [("CLIENT_MUTE", 3), ("ROUTER_LATE", 0)])
+def test_a_radio_asks_a_stranger_for_its_name_every_ten_minutes_until_it_has_it(role, requests):
+    mesh, channel, heard = Mesh("hq box", hq=(role, "ALL")), frame.Channel(*GAME), []
+    box = mesh.air.attach("box", lambda raw, *_: heard.append(raw))
+    name = User(long_name="Troskov").SerializeToString()
+    for minute in range(1, 60):
+        payload, port = (name, 4) if minute == 26 else (b"report", 256)
+        box.transmit(frame.seal(channel, 99, minute, 0, payload, port))
+        mesh.wait()
+    opened = [(len(raw), *frame.unseal(channel, raw)[:2]) for raw in heard]
+    assert [(size, header.to, header.hop_limit, port) for size, header, port in opened] == [
+        (pytest.approx(104, abs=2), 99, 3, 4)
+    ] * requests
+    assert mesh.radios["hq"].names[99] == "Troskov"
+
+
+@pytest.mark.parametrize(("payload_bytes", "grows"), [(21, 66), (165, 66), (166, 0)])
+def test_firmware_2_8_signs_a_broadcast_that_has_room_and_a_box_reads_it(payload_bytes, grows):
+    mesh = Mesh("r1 hq a")
+    for radio in mesh.radios.values():
+        radio.signs = True
+    mesh.send("hq", bytes(payload_bytes))
+    assert mesh.wait() == ["hq", "r1"]
+    for sent in mesh.air.transmissions:
+        assert len(sent.frame) == frame.frame_size(payload_bytes) + grows
+        assert len(sent.frame) == frame.frame_size(payload_bytes, signed=True)
+        assert frame.unseal(frame.Channel(*GAME), sent.frame)[2] == bytes(payload_bytes)

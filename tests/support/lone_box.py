@@ -86,16 +86,19 @@ def uid_of(who):
 class LoneBox:
     """`now` is the true time. The box's clock chip is `clock_error` ahead, or lost if None."""
 
-    def __init__(self, kind="village", start="11:30", language="en", **settings):
+    def __init__(
+        self, kind="village", start="11:30", language="en", preset="LONG_FAST", **settings
+    ):
         self.flash = Flash()
         self.clock_error = 0
         self.reports = []  # (packet id, report), as they went on the air
+        self.introductions = []  # (true time, the `User` message)
         self.airtime = []  # (true time in ms, length in ms)
         self._true_ms = at(start) * 1000
         self._draws = self._packets = 0
         nations = [[1, "Elves", "tree"], [2, "Dwarves", "anvil"], [3, "Humans", "crown"]]
         me = {"format": 1, "box": BOX, "run": RUN, "site": "zdarka", "kind": kind, "name": "Ždárka"}
-        me.update(language=language, region="EU_868", preset="LONG_FAST", channel="Hlaska")
+        me.update(language=language, region="EU_868", preset=preset, channel="Hlaska")
         me.update(channel_key=_hex(bytes(range(16))), card_key=_hex(CARD_KEY.secret))
         me.update(bulletin_key=_hex(BULLETIN_KEY.secret), box_key=_hex(BOX_KEY.secret))
         me.update(nations=nations, villages=[[1, "Ždárka"], [2, "Lomná"]])
@@ -137,10 +140,13 @@ class LoneBox:
             self.box.tick(self.ms)
             sent = self.box.transmit(self.ms) if self.box.wants_air(self.ms) else None
             if sent:
-                header, _, payload = frame.unseal(CHANNEL, sent)
+                self.airtime.append((self._true_ms, self.box.modem.airtime_ms(len(sent))))
+                header, port, payload = frame.unseal(CHANNEL, sent)
+                if port == frame.NODE_INFO_PORT:
+                    self.introductions.append((self.now, payload))
+                    continue
                 news = report.decode(BOX_KEY, RUN, BOX, header.packet_id, payload)
                 self.reports.append((header.packet_id, news))
-                self.airtime.append((self._true_ms, self.box.modem.airtime_ms(len(sent))))
                 self.last_frame = sent
             if self._true_ms >= end_ms or (sent and until_sent):
                 return

@@ -57,6 +57,7 @@ class RadioRig:
         air = Air(self.clock.scheduler, modem, random.Random(1), 0)
         channels = [(MESH.channel, MESH.key), (MESH.staff_channel, MESH.staff_key)]
         self.stock = StockRadio(air, "hq", 0x11223344, channels, "CLIENT_MUTE")
+        self.stock.names[BOX] = "box"
         self._box = air.attach("box", lambda raw, snr, rssi: self.heard.append(raw))
         air.link("hq", "box", 5)
         self.api = StreamApi(self.stock, self.clock, settings)

@@ -42,7 +42,8 @@ def register(app: typer.Typer) -> None:
             settings = set_up(find_port(port), mesh, role, serving.say)
         serving.say(
             "Verified: {region}, {preset}, channels {channel} and {staff_channel}, "
-            "role {role}, rebroadcast {rebroadcast}".format(**settings)
+            "role {role}, rebroadcast {rebroadcast}, {transmit_power} power, "
+            "Bluetooth {bluetooth}".format(**settings)
         )
         for finding in check(settings, mesh, role):
             serving.say(f"Warning: {finding.text}")

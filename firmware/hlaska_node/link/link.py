@@ -3,17 +3,21 @@
 A signature proves that HQ made a bulletin, not when. So the box believes an ordinary bulletin only
 if it carries the present time and the epoch that the box knows. Anything that could undo what the
 box knows (a lower N, a new epoch, a step of the clock) needs an answer that names the random
-packet id of a report sent in the last two minutes.
+packet id of a report sent in the last two minutes. Times here are for LONG_FAST, and are stretched
+for slower presets.
 """
 
 from hlaska_core import bulletin, changes, records, report
 from hlaska_core.bulletin import Bulletin
+from hlaska_core.frame import Header
 from hlaska_core.identity import Identity
 from hlaska_core.records import Record
 from hlaska_core.report import Report, Status
 from hlaska_core.wire import put_varints, zigzag
+from hlaska_node.link.introduction import Introduction
 from hlaska_node.link.notes import Notes
 from hlaska_node.link.pace import NEVER, URGENT_PAYLOAD, Pace
+from hlaska_node.link.sweep import Sweep
 from hlaska_node.storage.journal import Journal
 from hlaska_node.timekeeper import Timekeeper, affected
 
@@ -25,15 +29,14 @@ _PRESENT_S = 45  # a bulletin's time may be this far from what we expect
 _FRESH_MS = 120_000
 _TIMING_TRIP_MS = 30_000  # a slower answer is too vague to set a clock by
 _CLOCK_SLACK_S = 8
+_OLDEST_MS = 20_000  # a bulletin that seems older casts doubt on our clock
 _ASK_GAP_MS = 60_000
 _STATUS_GAP_MS = 900_000
 _BATCH = 64  # more than a frame holds of ordinary records
 _AHEAD = 4
 _URGENT_KEPT = 16
 _REMEMBERED = 8
-_NOT_SENT_URGENT_MS = 20_000
-_NOT_SENT_MS = 45_000
-_NOT_SENT_BUSY_MS = 200_000
+_SENT_KEPT = 16  # a minute of urgent tries
 
 KNOWN, SENDING, NOT_SENT = "known", "sending", "not_sent"
 
@@ -61,6 +64,8 @@ class Link:
         self._time = time
         self._notes = notes
         self._pace = pace
+        self._sweep = Sweep(journal)
+        self.introduction = Introduction(pace.modem, pace.random_below, now_ms)
         self._short_id = bulletin.short_id(identity.box)
         pace.hq_offset_ms = time.now_ms(0)
         pace.hops = notes.hops
@@ -110,18 +115,15 @@ class Link:
             return False
         for index, record in enumerate(batch):
             self._note(now_ms, first + index, record)
-        self._pace.soon(now_ms)
+        self._pace.soon(now_ms, batch[-1].kind in records.RUNS)
         return True
 
     def delivery(self, now_ms: int) -> str:
         """What to tell people about the actions so far."""
-        if self._urgent and now_ms - self._urgent[0][1] >= _NOT_SENT_URGENT_MS:
-            return NOT_SENT
-        if not self._awaited:
-            return SENDING if self._urgent else KNOWN
-        patience_ms = _NOT_SENT_BUSY_MS if self._pace.busy else _NOT_SENT_MS
-        late = self._pace.link_is_down() or now_ms - self._awaited[0][1] >= patience_ms
-        return NOT_SENT if late else SENDING
+        for waiting, urgent in ((self._urgent, True), (self._awaited, False)):
+            if waiting and now_ms - waiting[0][1] >= self._pace.patience_ms(urgent):
+                return NOT_SENT
+        return SENDING if self._urgent or self._awaited else KNOWN
 
     def is_up(self) -> bool:
         return self.heard_ms is not None and not self._pace.link_is_down()
@@ -153,27 +155,30 @@ class Link:
             self._fill(outgoing, URGENT_PAYLOAD)
             if outgoing.first + outgoing.packed_count <= self._urgent[-1][0]:
                 outgoing.packed, outgoing.packed_count, outgoing.more = b"", 0, True
-                outgoing.ahead = [(e[0], records.from_ints(e[2:])) for e in self._urgent[:_AHEAD]]
+                outgoing.ahead = [(e[0], records.from_ints(e[2:])) for e in self._urgent[-_AHEAD:]]
             return outgoing
         backlog = outgoing.first <= self._ledger.seq
         if not backlog or outgoing.ask or now_ms >= self._status_ms:
             outgoing.status = status(now_ms)
         self._fill(outgoing, self._pace.payload_limit())
-        if backlog and not outgoing.packed and not self._pace.link_is_down():
+        if outgoing.more and self._pace.link_is_down():
+            self._sweep.fill(outgoing, self._pace.payload_limit())
+        elif backlog and not outgoing.packed:
             outgoing.status = None  # one long record needs the whole frame
             self._fill(outgoing, self._pace.payload_limit())
         return outgoing
 
     def sent(self, now_ms: int, packet_id: int, outgoing: Report) -> None:
-        self._sent = self._sent[1 - _REMEMBERED :] + [(packet_id, now_ms)]
+        self._sent = self._sent[1 - _SENT_KEPT :] + [(packet_id, now_ms)]
         self._sent_through = max(self._sent_through, outgoing.first + outgoing.packed_count - 1)
         self._status_sent = self._status_sent or bool(outgoing.status)
         if outgoing.hurry:
             self._pace.sent_urgent(now_ms)
         else:
+            self._sweep.sent(outgoing)
             self._pace.sent(now_ms, bool(outgoing.packed), outgoing.ask)
 
-    def receive(self, now_ms: int, payload: bytes, hops: int) -> None:
+    def receive(self, now_ms: int, payload: bytes, header: Header, snr_db: int) -> None:
         if payload and payload[0] & report.TYPE_MASK == report.TYPE:
             return  # another box's report
         try:
@@ -185,16 +190,20 @@ class Link:
         before = (notes.epoch, notes.acked)
         answered = self._take_answer(now_ms, news)
         expected = (now_ms + self._pace.hq_offset_ms) // 1000
-        if news.epoch != notes.epoch or abs(news.time - expected) > _PRESENT_S:
+        present_s = self._pace.stretched(_PRESENT_S * 1000) // 1000
+        if news.epoch != notes.epoch or abs(news.time - expected) > present_s:
             # A recording, or an HQ that has changed. Only an answer can tell.
-            self.bad_packets += self._old_epoch == news.epoch or news.time < expected - 60
+            self.bad_packets += (
+                self._old_epoch == news.epoch or news.time < expected - present_s - 15
+            )
             self._doubt(now_ms)
             return
-        notes.hops = hops
-        self._pace.heard(hops, news.busy)
+        notes.hops = header.hops
+        self._pace.heard(header, snr_db, news.busy)
         self.battles = [(news.time // 60 * 60 + 60 * m, s) for s, m in news.rows[bulletin.BATTLES]]
         if news.sure_of_time and self._time.known:
-            if abs(news.time - self._time.now(now_ms)) <= 2 * _CLOCK_SLACK_S:
+            age_s = self._time.now(now_ms) - news.time  # relays can only make it older
+            if -2 * _CLOCK_SLACK_S <= age_s <= self._pace.stretched(_OLDEST_MS) // 1000:
                 notes.time_checked = self._ledger.seq
             else:
                 self._doubt(now_ms)
@@ -204,15 +213,16 @@ class Link:
             notes.save(now_ms)
 
     def _doubt(self, now_ms: int) -> None:
-        if now_ms - self._asked_ms >= _ASK_GAP_MS:
+        if now_ms - self._asked_ms >= self._pace.stretched(_ASK_GAP_MS):
             self._ask = True
             self._asked_ms = now_ms
             self._pace.spread(now_ms)
 
     def _take_answer(self, now_ms: int, news: Bulletin) -> bool:
+        fresh_ms = self._pace.stretched(_FRESH_MS)
         for box, packet_id, have, waited_s, hops, snr in news.rows[bulletin.ANSWERS]:
             for sent_id, sent_ms in self._sent:
-                if (box, packet_id) == (self._short_id, sent_id) and now_ms - sent_ms <= _FRESH_MS:
+                if (box, packet_id) == (self._short_id, sent_id) and now_ms - sent_ms <= fresh_ms:
                     self._sent = [sent for sent in self._sent if sent[1] > sent_ms]
                     self._ask = False
                     self.answer = (now_ms, hops, snr - bulletin.SNR_BIAS)
@@ -237,7 +247,8 @@ class Link:
         if self._time.known and abs(offset_s) <= _CLOCK_SLACK_S + trip_ms // 2000:
             self._pace.hq_offset_ms = self._time.now_ms(0)
             return
-        if self._time.known and (not news.sure_of_time or trip_ms > _TIMING_TRIP_MS):
+        vague = trip_ms > self._pace.stretched(_TIMING_TRIP_MS)
+        if self._time.known and (not news.sure_of_time or vague):
             return
         unchecked = self._journal.read(max(1, self._notes.time_checked))
         spoilt = affected(unchecked, offset_s) if self._time.known else []

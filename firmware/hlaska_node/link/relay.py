@@ -1,10 +1,12 @@
-"""A box as a relay, by the flooding rules of a stock Meshtastic radio in the role CLIENT.
+"""A box as a relay, by the flooding rules of a stock Meshtastic radio in the role ROUTER_LATE.
 
 A frame is repeated once, after a wait that grows with the strength at which it was heard, so
-that the farthest listener tends to go first. Whoever hears another's copy meanwhile drops its
-own. The caller decides which channels to offer, listens before it talks and keeps the duty cycle.
+that the farthest listener tends to go first. Whoever hears another's copy meanwhile waits
+longer, but still sends: that copy may be from a CP's radio, which HQ does not hear. The caller
+decides which channels to offer, listens before it talks and keeps the duty cycle.
 """
 
+from hlaska_core import pacing
 from hlaska_core.frame import low_byte, read_header, relayed
 
 TYPE_CHECKING = False
@@ -24,12 +26,14 @@ class _Waiting:
         self.frame = frame
         self.snr_db = snr_db
         self.heard_ms = heard_ms
+        self.late = False
 
 
 class Relay:
     def __init__(self, node: int, modem: "Modem", random_below: "Callable[[int], int]") -> None:
         self._node = node
         self._slot_ms = modem.slot_ms
+        self._stale_ms = pacing.stretched(modem, STALE_MS)
         self._random_below = random_below
         # One flat ring of (sender, id) keys: 1 KB, and nothing for the collector to trace.
         self._seen = bytearray(8 * REMEMBERED)
@@ -52,8 +56,10 @@ class Relay:
                 if waiting.key == key:
                     if wanted and header.hop_limit - 1 > waiting.frame[12] & 7:
                         waiting.frame = relayed(frame, self._node)  # this copy goes farther
-                    elif not from_origin:
-                        self._queue.remove(waiting)
+                    elif not from_origin and not waiting.late:
+                        waiting.late = True
+                        if waiting is self._queue[0]:
+                            self._wait(now_ms, pacing.relay_window(waiting.snr_db))
                     return
             if not from_origin:  # an origin repeats itself only if it heard no relay
                 return
@@ -68,13 +74,15 @@ class Relay:
     def defer(self, now_ms: int) -> None:
         """Draws a new wait for the first frame in the queue, as when the channel is busy."""
         if self._queue:
-            window = 3 + (min(max(self._queue[0].snr_db, -20), 10) + 20) // 6
-            self._due_ms = now_ms + (16 + self._random_below(1 << window)) * self._slot_ms
+            self._wait(now_ms, self._random_below(pacing.relay_window(self._queue[0].snr_db)))
+
+    def _wait(self, now_ms: int, slots: int) -> None:
+        self._due_ms = now_ms + (pacing.RELAY_SLOTS + slots) * self._slot_ms
 
     def due(self, now_ms: int) -> "bytes | None":
         """The frame to send now, if any. It stays in the queue."""
         while self._queue and self._due_ms <= now_ms:
-            if now_ms - self._queue[0].heard_ms <= STALE_MS:
+            if now_ms - self._queue[0].heard_ms <= self._stale_ms:
                 return self._queue[0].frame
             self._queue.pop(0)
         return None

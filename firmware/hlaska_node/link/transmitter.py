@@ -8,6 +8,7 @@ from hlaska_core.identity import Identity
 from hlaska_core.ledger import Ledger
 from hlaska_core.lora import Modem
 from hlaska_core.report import Status
+from hlaska_node.link import introduction
 from hlaska_node.link.link import Link
 from hlaska_node.link.notes import Notes
 from hlaska_node.link.pace import NEVER, Pace
@@ -51,7 +52,7 @@ class Transmitter:
     def wake_at(self) -> int:
         relay_ms = self._relay.wake_at() if self._relay else None
         due_ms = min(self._link.due_ms(), NEVER if relay_ms is None else relay_ms)
-        return max(due_ms, self._quiet_until_ms)
+        return max(min(due_ms, self._link.introduction.due_ms), self._quiet_until_ms)
 
     def defer(self, now_ms: int) -> None:
         """Someone else is sending."""
@@ -67,6 +68,8 @@ class Transmitter:
             return None
         if now_ms >= self._link.due_ms():
             return self._report(now_ms, status, send)
+        if now_ms >= self._link.introduction.due_ms:
+            return self._introduce(now_ms, send)
         relay = self._relay
         relayed = relay.due(now_ms) if relay else None
         if not relay or not relayed:
@@ -107,6 +110,17 @@ class Transmitter:
         self._link.sent(now_ms, packet_id, outgoing)
         return data
 
+    def _introduce(self, now_ms: int, send: "Callable[[bytes], bool]") -> "bytes | None":
+        """Left out if the hour's airtime is short: a radio that lacks the name asks again."""
+        box, user = self._identity.box, introduction.user(self._identity)
+        packet_id, hop_limit = 1 + self._random_below(0xFFFFFFFF), self._pace.hop_limit()
+        data = frame.seal(self._channel, box, packet_id, hop_limit, user, frame.NODE_INFO_PORT)
+        lawful = self._free_at(now_ms, data, _RELAY_RESERVE_MS) == now_ms
+        if lawful and not self._send(now_ms, data, send):
+            return None
+        self._link.introduction.sent(now_ms)
+        return data if lawful else None
+
     def receive(self, now_ms: int, data: bytes, snr_db: int) -> None:
         try:
             header = frame.read_header(data)
@@ -114,6 +128,8 @@ class Transmitter:
             return
         if header.sender != self._identity.box:
             self._pace.overheard(now_ms)
+        else:
+            self._pace.echoed(now_ms, header.relay_node)
         if header.channel_hash != self._channel.hash:
             return  # strangers share the band; a box on batteries does not carry their traffic
         self._pass_on(now_ms, data, snr_db)
@@ -127,7 +143,9 @@ class Transmitter:
             return
         self._recent = self._recent[1 - _RECENT_PACKETS :] + [packet]
         if port == frame.PORT:
-            self._link.receive(now_ms, payload, max(0, header.hops))
+            self._link.receive(now_ms, payload, header, snr_db)
+        elif port == frame.NODE_INFO_PORT and header.to == self._identity.box:
+            self._link.introduction.asked(now_ms)
 
     def _pass_on(self, now_ms: int, data: bytes, snr_db: int) -> None:
         if not self._ledger.settings.relay:

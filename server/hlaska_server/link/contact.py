@@ -17,6 +17,10 @@ class Contact:
     snr: float = 0.0
     rssi: int = 0
     head: int = 0  # the journal is at least this long
+    behind_since: int = 0  # HQ has known of records that it lacks, and has got no nearer to them
+    # Since then the box's reports have begun at the same record, though HQ has acknowledged it.
+    unanswered_since: int = 0
+    first: int = 0
     # From the last report with a status.
     status_at: int = 0
     clock_ahead_s: int | None = None  # None if the box has lost the time

@@ -1,28 +1,34 @@
 """When HQ speaks. hlaska_core.pacing has the timing that boxes share, and compose.py the words.
 
-A box that misses an acknowledgement reports again, so HQ repeats one only under heavy load, when
-that is cheaper than the full frame that it saves. Changes are repeated, less and less often, until
-the box's journal shows that it has them.
+A box that misses an acknowledgement reports again. To spare it that, each one rides once more in
+the next bulletin that goes far enough, and under heavy load it gets a bulletin of its own. Changes
+are repeated, less and less often, until the box's journal shows that it has them. Times are for
+LONG_FAST, and `_long` stretches them.
 """
 
 from collections import deque
 
 from hlaska_core import bulletin, frame, pacing
 from hlaska_core.duty import Duty
-from hlaska_core.envelope import Downlink, Uplink
+from hlaska_core.envelope import Downlink, Status, Uplink
 from hlaska_core.report import Report
 from hlaska_server.link.compose import Owed, compose
 from hlaska_server.link.fleet import Fleet
+from hlaska_server.link.gateway_air import GatewayAir
 from hlaska_server.link.staff_channel import StaffChannel
 from hlaska_server.storage.store import GameStore
 
 _LOAD_WINDOW_MS = 600_000
-_BUSY_RECORDS, _CALM_RECORDS = 25, 15  # in that window
-_HEAVY_RECORDS = 300  # likewise
-_ANSWER_HOLD_MS = 1_000
+# The air that the window's records would take, each in a report and a bulletin of its own.
+_BUSY_MS, _CALM_MS = 64_000, 44_000  # 55 and 38 records on LONG_FAST
+_HEAVY_MS = 350_000
+# A relay sends about twice as much again as the bulletins that it repeats. Retries can fill its
+# hour although few records arrive, so HQ is also busy once bulletins have taken this much of it.
+_RELAYED_SHARE = 1 / 3
+_USUAL_PAYLOAD = 22
+_MOST_RECORDS = 4096  # heavy even on the fastest preset
 _STALE_MS = 100_000  # the box no longer waits for it
 _REPEAT_MS = 120_000  # a report this soon with nothing new means that our last went unheard
-_FULL_REACH_MISSES = 2
 _PUSH_GATHER_MS = 500
 _FIRST_PUSH_GAP_MS, _LONGEST_PUSH_GAP_MS = 20_000, 300_000
 
@@ -32,10 +38,10 @@ class Dispatch:
         self._store = store
         self._fleet = fleet
         self.busy = False
-        self._duties: dict[str, Duty] = {}  # by gateway
-        self._offline: set[str] = set()
+        self._gateways: dict[str, GatewayAir] = {}
         self._owed: dict[int, Owed] = {}
-        self._load: deque[int] = deque(maxlen=_HEAVY_RECORDS)
+        self._riders: dict[int, Owed] = {}  # acknowledgements that have been sent once
+        self._load: deque[int] = deque(maxlen=_MOST_RECORDS)
         self._heard: dict[int, tuple[int, int]] = {}  # by box: when, and misses in a row
         self._pushes: dict[int, tuple[int, int]] = {}  # by box: when next, and the gap after that
         self._check_ms: int | None = store.clock.ticks_ms()
@@ -45,12 +51,16 @@ class Dispatch:
         self._staff = StaffChannel()
         self._radio = store.game.setup.radio
         self._modem = self._radio.modem()
+        self._relayed = Duty(self._modem.duty_percent)
+
+    def _long(self, long_fast_ms: int) -> int:
+        return pacing.stretched(self._modem, long_fast_ms)
 
     def _due_ms(self, now_ms: int, news: Report, answer: bool) -> int:
         if news.hurry:
             return now_ms
         if answer:
-            return now_ms + _ANSWER_HOLD_MS
+            return now_ms + pacing.RECORDS_HOLD_MS
         if self.busy:
             slots, hq_ms = self._store.game.settings().slots, self._store.clock.now_ms()
             return now_ms + pacing.until_bulletin_ms(self._modem, slots, hq_ms)
@@ -60,12 +70,13 @@ class Dispatch:
         """The report's records are on the disk; `fresh` of them were new."""
         box, now_ms = uplink.sender, self._store.clock.ticks_ms()
         self._load.extend([now_ms] * fresh)
-        self._weigh_load(now_ms)
-        heard_ms, misses = self._heard.get(box, (now_ms - _REPEAT_MS, 0))
-        repeat = not fresh and now_ms - heard_ms < _REPEAT_MS
+        self._weigh_load(now_ms, gateway)
+        repeat_ms = self._long(_REPEAT_MS)
+        heard_ms, misses = self._heard.get(box, (now_ms - repeat_ms, 0))
+        repeat = not fresh and now_ms - heard_ms < repeat_ms
         misses = misses + (box not in self._owed) if repeat else 0
         self._heard[box] = (now_ms, misses)
-        hops = self._radio.hop_limit if misses >= _FULL_REACH_MISSES else uplink.hops
+        hops = self._radio.hop_limit if pacing.reaches_out(misses) else uplink.hops
 
         answer = news.ask or news.first > have + 1
         due_ms = max(self._due_ms(now_ms, news, answer), self._relays_free_ms if hops else now_ms)
@@ -76,6 +87,7 @@ class Dispatch:
         if answer:
             owed.answer = (uplink, now_ms)
         self._pushes.pop(box, None)
+        self._riders.pop(box, None)
         self.look_again()
 
     def heard_again(self, gateway: str, uplink: Uplink) -> None:
@@ -84,10 +96,17 @@ class Dispatch:
         if owed and gateway != owed.gateway and (uplink.hops < owed.hops or missed % 2):
             owed.gateway, owed.hops = gateway, owed.hops if missed else uplink.hops
 
-    def _weigh_load(self, now_ms: int) -> None:
+    def _weigh_load(self, now_ms: int, gateway: str) -> int:
         while self._load and self._load[0] < now_ms - _LOAD_WINDOW_MS:
             self._load.popleft()
-        self.busy = len(self._load) >= (_CALM_RECORDS if self.busy else _BUSY_RECORDS)
+        report_ms = self._modem.airtime_ms(frame.frame_size(_USUAL_PAYLOAD))
+        bulletin_ms = self._air(gateway).airtime_ms(self._modem, _USUAL_PAYLOAD)
+        load_ms = len(self._load) * (report_ms + bulletin_ms)
+        limit_ms = _CALM_MS if self.busy else _BUSY_MS
+        loaded = load_ms >= (limit_ms // 2 if pacing.is_slow(self._modem) else limit_ms)
+        relayed = self._relayed
+        self.busy = loaded or relayed.used_ms(now_ms) >= relayed.allowance_ms * _RELAYED_SHARE
+        return load_ms
 
     def look_again(self) -> None:
         """Something has changed that boxes may have to be told."""
@@ -111,7 +130,7 @@ class Dispatch:
                 hops = contact.hops if gap_ms == _FIRST_PUSH_GAP_MS else self._radio.hop_limit
                 self._owed.setdefault(journal.box, Owed(now_ms, now_ms, contact.gateway, hops))
                 cycle_ms = pacing.cycle_ms(self._modem, store.game.settings().slots)
-                next_ms = now_ms + gap_ms + cycle_ms * self.busy
+                next_ms = now_ms + self._long(gap_ms) + cycle_ms * self.busy
                 self._pushes[journal.box] = (next_ms, min(gap_ms * 2, _LONGEST_PUSH_GAP_MS))
             waits.append(next_ms)
         self._check_ms = min(waits, default=None)
@@ -135,22 +154,24 @@ class Dispatch:
         due_ms = self._bulletin_ms()
         if due_ms is not None and now_ms >= due_ms:
             return self._speak(now_ms)
-        online = {name: duty for name, duty in self._duties.items() if name not in self._offline}
+        online = {name: air for name, air in self._gateways.items() if air.online}
         return self._staff.poll(now_ms, due_ms, online, self._modem, self._radio.hop_limit)
 
-    def set_online(self, gateway: str, online: bool) -> None:
-        self.duty(gateway)
-        (self._offline.discard if online else self._offline.add)(gateway)
+    def _air(self, gateway: str) -> GatewayAir:
+        return self._gateways.setdefault(gateway, GatewayAir(self._modem))
+
+    def take_status(self, gateway: str, status: Status) -> None:
+        self._air(gateway).take_status(status)
 
     def duty(self, gateway: str) -> Duty:
-        return self._duties.setdefault(gateway, Duty(self._modem.duty_percent))
+        return self._air(gateway).duty
 
     def _speak(self, now_ms: int) -> list[tuple[str, Downlink]]:
         """One bulletin, through the gateway of the box that has waited longest."""
         self._owed = {
             box: o
             for box, o in self._owed.items()
-            if now_ms - o.since_ms < _STALE_MS + max(0, o.due_ms - o.since_ms)
+            if now_ms - o.since_ms < self._long(_STALE_MS) + max(0, o.due_ms - o.since_ms)
         }
         waiting = sorted(self._owed.items(), key=lambda item: item[1].due_ms)
         if not waiting or waiting[0][1].due_ms > now_ms:
@@ -161,26 +182,42 @@ class Dispatch:
         if free_ms > now_ms:
             self._owed = {box: o for box, o in self._owed.items() if o.gateway != gateway}
             return []
-        self._weigh_load(now_ms)
-        # While busy, those who can wait do: a longer, farther bulletin would spoil others' slots.
-        latest_ms = now_ms + pacing.hop_ms(self._modem) if self.busy else waiting[-1][1].due_ms
-        latest_ms = now_ms if now_ms < self._relays_free_ms else latest_ms
-        owing = {box: o for box, o in waiting if o.gateway == gateway and o.due_ms <= latest_ms}
-        news, served = compose(self._store, self._fleet, owing)
+        load_ms = self._weigh_load(now_ms, gateway)
+        owing = self._sharing(now_ms, {box: o for box, o in waiting if o.gateway == gateway})
+        news, served = compose(self._store, self._fleet, owing | self._riding(now_ms, owing))
         news.busy = self.busy
-        hop_limit = min(self._radio.hop_limit, max(self._owed.pop(box).hops for box in served))
+        told = {box: self._owed.pop(box) for box in served if box in owing}
+        hop_limit = min(self._radio.hop_limit, max(owed.hops for owed in told.values()))
         if not any(news.rows[: bulletin.BATTLES]):
             return []
-        if len(self._load) >= _HEAVY_RECORDS and len(served) > 1:
-            self._repeat(now_ms, {box: owing[box] for box in served})
+        self._repeat(now_ms, told, load_ms >= _HEAVY_MS and len(told) > 1)
         payload = bulletin.encode(self._store.keys.bulletins, self._store.run.id, news)
-        airtime_ms = self._modem.airtime_ms(frame.frame_size(len(payload)))
+        airtime_ms = self._air(gateway).airtime_ms(self._modem, len(payload))
         duty.spend(now_ms, airtime_ms)
         self._quiet_until_ms = now_ms + airtime_ms
         if hop_limit:
+            self._relayed.spend(now_ms, airtime_ms)
             self._spare_relays(now_ms)
         self._staff.hold(now_ms + (hop_limit + 1) * pacing.hop_ms(self._modem))
         return [(gateway, Downlink(payload, hop_limit))]
+
+    def _sharing(self, now_ms: int, waiting: dict[int, Owed]) -> dict[int, Owed]:
+        """Those who are due, and those who can share their bulletin without its going farther.
+
+        While busy, all who can wait do: a longer bulletin would spoil others' slots.
+        """
+        soon_ms = now_ms if now_ms < self._relays_free_ms else now_ms + pacing.hop_ms(self._modem)
+        due = {box: owed for box, owed in waiting.items() if owed.due_ms <= soon_ms}
+        reach = max(owed.hops for owed in due.values())
+        return due if self.busy else due | {b: o for b, o in waiting.items() if o.hops <= reach}
+
+    def _riding(self, now_ms: int, owing: dict[int, Owed]) -> dict[int, Owed]:
+        """Takes the riders that a bulletin for those boxes would reach."""
+        gateway, reach = next(iter(owing.values())).gateway, max(o.hops for o in owing.values())
+        boxes = [b for b, o in self._riders.items() if o.gateway == gateway and o.hops <= reach]
+        riders = {box: self._riders.pop(box) for box in boxes}
+        since_ms = now_ms - self._long(_REPEAT_MS)
+        return {box: o for box, o in riders.items() if o.since_ms > since_ms and box not in owing}
 
     def _spare_relays(self, now_ms: int) -> None:
         """A relay passes on one frame in a few seconds. When many boxes call at once, fewer and
@@ -188,12 +225,15 @@ class Dispatch:
         """
         hop_ms = pacing.hop_ms(self._modem)
         crowded = now_ms < self._relays_free_ms + 2 * hop_ms
-        self._relays_free_ms = now_ms + hop_ms * (4 if crowded else 2)
+        self._relays_free_ms = now_ms + hop_ms * (3 if crowded else 1)
 
-    def _repeat(self, now_ms: int, told: dict[int, Owed]) -> None:
-        """For boxes behind relays, whose repeated reports would use up the relays' airtime."""
+    def _repeat(self, now_ms: int, told: dict[int, Owed], heavy: bool) -> None:
+        """Under heavy load, repeated reports would use up the relays' airtime."""
         due_ms = now_ms + pacing.repeat_ms(self._modem)
         for box, owed in told.items():
-            if owed.hops and owed.have is not None and not owed.repeat and not owed.answer:
-                again = Owed(now_ms, due_ms, owed.gateway, owed.hops, owed.have, repeat=True)
-                self._owed[box] = again
+            if owed.have is not None and not owed.repeat and not owed.answer:
+                again = Owed(owed.since_ms, due_ms, owed.gateway, owed.hops, owed.have, repeat=True)
+                if heavy and owed.hops:
+                    self._owed[box] = again
+                elif not self.busy:
+                    self._riders[box] = again

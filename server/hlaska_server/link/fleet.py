@@ -10,6 +10,7 @@ from hlaska_server.link import box_changes
 from hlaska_server.link.box_changes import Change
 from hlaska_server.link.contact import Contact
 from hlaska_server.link.state import BoxState, NoBox
+from hlaska_server.setup.timetable import silent_after_s
 from hlaska_server.storage.store import REKEYED, GameStore
 
 RETIRED = "retired"  # the kind of row
@@ -20,13 +21,14 @@ class Fleet:
     def __init__(self, store: GameStore) -> None:
         self._store = store
         self._contacts: dict[int, Contact] = {}
+        self._silent_after_s: dict[int, int] = {}  # by hops
         self._orders = -1
         self._lacking: dict[int, tuple[object, list[Change]]] = {}
 
     def contact(self, box: int) -> Contact:
         store = self._store
         if self._orders != store.orders:  # another process may have read a box by cable
-            self._orders, self._contacts = store.orders, {}
+            self._orders, self._contacts, self._silent_after_s = store.orders, {}, {}
         if box not in self._contacts:
             self._contacts[box] = Contact(**store.log.recall(store.run.id, f"box {box}", {}))
         return self._contacts[box]
@@ -37,8 +39,18 @@ class Fleet:
         self._contacts.pop(box, None)
 
     def is_silent(self, box: int, now: int) -> bool:
-        silent_s = self._store.game.setup.radio.silent_minutes * 60
-        return not -silent_s < now - self.contact(box).heard_at < silent_s
+        return abs(now - self.contact(box).heard_at) >= self._patience_s(box)
+
+    def _patience_s(self, box: int) -> int:
+        hops = self.contact(box).hops
+        if hops not in self._silent_after_s:
+            self._silent_after_s[hops] = silent_after_s(self._store.game.setup, hops)
+        return self._silent_after_s[hops]
+
+    def _has_lasted(self, box: int, since: int, now: int) -> bool:
+        """Of a box that HQ still hears: for two thirds of what would make it silent."""
+        long_enough = self.contact(box).heard_at - since >= self._patience_s(box) * 2 // 3
+        return bool(since) and long_enough and not self.is_silent(box, now)
 
     def in_use(self, now: int) -> list[JournalCopy]:
         return [j for j in self._store.game.journals.values() if not self.is_silent(j.box, now)]
@@ -137,7 +149,7 @@ class Fleet:
         return {
             id: self._box(sites[site.number], now)
             if site.number in sites
-            else NoBox(loaded=False, silent=True, heard_at=None)
+            else NoBox(loaded=False, silent=True, stalled=False, heard_at=None, complete_at=None)
             for id, site in setup.sites.items()
             if site.kind in ("village", "dungeon") or site.number in sites
         }
@@ -154,7 +166,10 @@ class Fleet:
             "id": f"{journal.box:08x}",
             "loaded_at": iso(journal.loaded_at),
             "silent": self.is_silent(journal.box, now),
+            "stalled": self._has_lasted(journal.box, contact.behind_since, now),
+            "one_way": self._has_lasted(journal.box, contact.unanswered_since, now),
             "heard_at": iso(contact.heard_at),
+            "complete_at": iso(contact.complete_at),
             "age_s": max(0, now - contact.heard_at) if contact.heard_at else None,
             "complete_through": iso(self.complete_through(journals)),
             "unread_boxes": [f"{old.box:08x}" for old in self.unread(journals)],

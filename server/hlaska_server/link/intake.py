@@ -3,7 +3,7 @@
 from collections import Counter, deque
 from dataclasses import replace
 
-from hlaska_core import bulletin, records, report
+from hlaska_core import bulletin, pacing, records, report
 from hlaska_core.envelope import Uplink
 from hlaska_core.identity import site_number
 from hlaska_core.ledger import SITES
@@ -21,7 +21,7 @@ CLASH = "clash"  # the kind of row for a second, different record under a number
 CABLED = "cabled"
 _ECHO_MS = 60_000  # the same packet within this time came by another way; later, it is a replay
 _RECENT_PACKETS = 256
-_IN_FLIGHT_S = 15  # the box may have recorded more while its report was on its way
+_IN_FLIGHT_MS = 15_000  # the box may have recorded more while its report was on its way
 
 
 class Intake:
@@ -32,6 +32,9 @@ class Intake:
         self.refused: Counter[str] = Counter()  # since HQ started
         self._recent: deque[tuple[int, int, int]] = deque(maxlen=_RECENT_PACKETS)
         self._gapped: set[int] = set()
+
+    def _long(self, long_fast_ms: int) -> int:
+        return pacing.stretched(self._store.game.setup.radio.modem(), long_fast_ms)
 
     def _open(self, uplink: Uplink) -> Report | None:
         store, payload = self._store, uplink.payload
@@ -57,7 +60,7 @@ class Intake:
             return
         store, box, now_ms = self._store, uplink.sender, self._store.clock.ticks_ms()
         for heard_box, packet_id, heard_ms in reversed(self._recent):
-            if now_ms - heard_ms > _ECHO_MS:
+            if now_ms - heard_ms > self._long(_ECHO_MS):
                 break
             if (heard_box, packet_id) == (box, uplink.packet_id):
                 self._dispatch.heard_again(gateway, uplink)
@@ -100,6 +103,7 @@ class Intake:
 
     def _store_report(self, gateway: str, uplink: Uplink, news: Report) -> tuple[int, int]:
         store, box, now = self._store, uplink.sender, self._store.clock.now()
+        had = journal.have if (journal := store.game.journals.get(box)) else 0
         have, fresh = self._store_records(box, [*news.ahead, *enumerate(news.records, news.first)])
         last = news.first + len(news.records) - 1
         contact = replace(
@@ -115,14 +119,28 @@ class Intake:
             contact.epoch = store.run.epoch
         else:
             self._notice_loss(box, contact)
-        if not news.more and have >= last:
+        if (not news.more and have >= last) or (news.status and have >= news.status.head):
             # A report carries the present, unless relays held it up; allow for that.
             newest = news.records[-1].at if news.records else 0
-            contact.complete_at = max(now - _IN_FLIGHT_S, min(newest, now))
+            contact.complete_at = max(now - self._long(_IN_FLIGHT_MS) // 1000, min(newest, now))
         if status := news.status:
             self._note_status(box, contact, status, now)
+        self._note_progress(box, contact, news.first, had, have)
         self._fleet.save(box, contact)
         return have, fresh
+
+    def _note_progress(self, box: int, contact: Contact, first: int, had: int, have: int) -> None:
+        """A box that has been silent starts afresh, so that a night's rest is no stall."""
+        now = contact.heard_at
+        if self._fleet.is_silent(box, now):
+            contact.behind_since = contact.unanswered_since = 0
+        if have >= contact.head:
+            contact.behind_since = 0
+        elif have > had or not contact.behind_since:
+            contact.behind_since = now
+        repeats = first == contact.first and first <= had
+        contact.unanswered_since = (contact.unanswered_since or now) if repeats else 0
+        contact.first = first
 
     def _notice_loss(self, box: int, contact: Contact) -> None:
         """The box was acknowledged for more than we have: this folder is an older copy."""
@@ -169,6 +187,7 @@ class Intake:
             _, fresh = self._store_records(box, list(enumerate(journal, 1)))
             now = store.clock.now()
             contact = replace(self._fleet.contact(box), cabled_at=now, complete_at=now)
+            contact.behind_since = 0
             contact.head = max(contact.head, len(journal))
             self._fleet.save(box, contact)
             store.append(CABLED, {"box": box, "records": len(journal), "new": fresh})

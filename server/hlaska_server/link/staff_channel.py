@@ -2,10 +2,9 @@
 
 from collections import deque
 
-from hlaska_core import frame
-from hlaska_core.duty import Duty
 from hlaska_core.envelope import Downlink
 from hlaska_core.lora import Modem
+from hlaska_server.link.gateway_air import GatewayAir
 
 _KEPT = 20
 _LASTS_MS = 300_000
@@ -33,7 +32,7 @@ class StaffChannel:
         self,
         now_ms: int,
         bulletin_ms: int | None,
-        online: dict[str, Duty],
+        online: dict[str, GatewayAir],
         modem: Modem,
         hop_limit: int,
     ) -> list[tuple[str, Downlink]]:
@@ -41,8 +40,8 @@ class StaffChannel:
         if not self._texts or now_ms < self._next_ms:
             return []
         since_ms, payload, sent = self._texts[0]
-        airtime_ms = modem.airtime_ms(frame.frame_size(len(payload)))
-        self._next_ms = now_ms + _GAP_MS + airtime_ms
+        costs_ms = {name: air.airtime_ms(modem, len(payload)) for name, air in online.items()}
+        self._next_ms = now_ms + _GAP_MS + max(costs_ms.values(), default=0)
         gateways = sorted(online.keys() - sent)
         if now_ms - since_ms > _LASTS_MS or (sent and not gateways):
             self._texts.popleft()
@@ -50,7 +49,7 @@ class StaffChannel:
         if bulletin_ms is not None and bulletin_ms < self._next_ms:
             return []
         for gateway in gateways:
-            duty = online[gateway]
+            duty, airtime_ms = online[gateway].duty, costs_ms[gateway]
             if duty.used_ms(now_ms) + airtime_ms <= duty.allowance_ms * _SHARE:
                 duty.spend(now_ms, airtime_ms)
                 sent.add(gateway)

@@ -8,7 +8,9 @@ from typing_extensions import TypedDict
 
 class PublicBox(TypedDict):
     silent: bool
+    stalled: bool  # it is heard, but the records that HQ lacks do not come
     heard_at: str | None
+    complete_at: str | None  # until when HQ has all the records of the box that serves now
 
 
 class NoBox(PublicBox):
@@ -32,6 +34,7 @@ class BoxState(PublicBox):
     loaded: Literal[True]
     id: str
     loaded_at: str | None
+    one_way: bool  # it is heard, but does not hear HQ
     age_s: int | None
     complete_through: str | None
     unread_boxes: list[str]

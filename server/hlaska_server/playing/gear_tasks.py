@@ -31,6 +31,11 @@ def _box(game: Situation, site: str, box: BoxState, awaited: bool) -> list[Task]
             tasks += game.task("silent", urgency, site, time=game.when(box["heard_at"]))
         else:
             tasks += game.task("unheard", urgency, site)
+    if box["stalled"]:
+        since = game.when(box["complete_at"] or box["loaded_at"])
+        tasks += game.task("stalled", "soon", site, time=since)
+    elif box["one_way"]:
+        tasks += game.task("one_way", "soon", site)
     if box["faults"]:
         parts = ", ".join(game.t(f"fleet.fault.{fault}") for fault in box["faults"])
         tasks += game.task("faulty", "soon", site, parts=parts)

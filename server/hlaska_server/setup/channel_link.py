@@ -30,6 +30,7 @@ def channel_link(name: str, key: bytes, modem: Modem, hop_limit: int) -> str:
     lora = (
         _field(1, 1)  # use_preset
         + _field(2, _PRESET_CODES[modem.preset])
+        + _field(5, modem.coding_rate)  # without it, a radio stores 4/5 whatever the preset
         + _field(7, _REGION_CODES[modem.region])
         + _field(8, hop_limit)
         + _field(9, 1)  # tx_enabled

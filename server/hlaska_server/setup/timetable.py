@@ -5,6 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from hlaska_core import pacing
 from hlaska_core.records import RESOURCES
 from hlaska_core.settings import NAMES, Settings
 from hlaska_server.setup.model import Setup, Site
@@ -12,6 +13,10 @@ from hlaska_server.setup.rules import Part
 
 MAX_PAUSES = 14  # what one change in a bulletin has room for
 _MAX_KEEPERS = 30
+# The idle reports of 16 boxes on LONG_FAST: the game's idle and silent minutes hold up to this.
+_IDLE_ROUND_MS = 16 * 601
+_IDLE_FRAME_BYTES = 48
+_USUAL_HOPS = 2
 
 Values = dict[str, int | tuple[int, ...]]
 Time = Annotated[int, Field(ge=0, le=0xFFFFFFFF)]
@@ -27,6 +32,19 @@ class Controls(Part):
 
 def _slot_holders(setup: Setup) -> list[int]:
     return sorted(s.number for s in setup.sites.values() if s.kind in ("village", "dungeon"))
+
+
+def _spread_out(setup: Setup, minutes: int) -> int:
+    """With more boxes or a slower preset, idle reports keep their share of the air."""
+    round_ms = len(_slot_holders(setup)) * setup.radio.modem().airtime_ms(_IDLE_FRAME_BYTES)
+    return max(minutes, round(minutes * round_ms / _IDLE_ROUND_MS))
+
+
+def silent_after_s(setup: Setup, hops: int) -> int:
+    """Each relay beyond the usual loses more reports, and earns the box two more tries."""
+    cycle_ms = pacing.cycle_ms(setup.radio.modem(), len(_slot_holders(setup)))
+    further_ms = 2 * cycle_ms * max(hops - _USUAL_HOPS, 0)
+    return 60 * _spread_out(setup, setup.radio.silent_minutes) + further_ms // 1000
 
 
 def game_values(setup: Setup, controls: Controls) -> Values:
@@ -57,6 +75,7 @@ def game_values(setup: Setup, controls: Controls) -> Values:
         "pvp_override": controls.pvp_override,
         "sieges_until": controls.sieges_until,
         "keepers": tuple(number for pair in keepers[:_MAX_KEEPERS] for number in pair),
+        "idle_minutes": _spread_out(setup, setup.radio.idle_minutes),
         "slots": max(1, len(_slot_holders(setup))),
     }
 

@@ -35,6 +35,7 @@ class Mishaps:
             (self.power_cut, 8),
             (self.camp_off, 4),
             (self.deafness, 6),
+            (self.one_way_link, 4),
             (self.clock_jump, 2),
             (self.clock_wrong_while_off, 3),
             (self.clock_lost, 1),
@@ -104,6 +105,10 @@ class Mishaps:
     def deafness(self) -> None:
         name = self._rng.choice(self._radios)
         self._between(f"deaf {name}", f"hear {name}")
+
+    def one_way_link(self) -> None:
+        name = self._rng.choice(self._radios)
+        self._between(f"oneway {name}", f"hear {name}")
 
     def clock_jump(self) -> None:
         self._stage.act(f"clock {self._site()} {self._rng.choice(_JUMPS_S):+d}")

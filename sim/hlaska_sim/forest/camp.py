@@ -17,6 +17,7 @@ from hlaska_gateway.bridge import Bridge
 from hlaska_server.hq import Hq
 from hlaska_server.storage import log
 from hlaska_sim.forest.forest import Forest
+from hlaska_sim.radio.stream_settings import StreamSettings
 from hlaska_sim.scheduler import Scheduler, Timer
 
 PARTS = ("gateway", "broker", "server")
@@ -117,7 +118,9 @@ class Camp:
         radio.power(on)
         if on:
             self._bridges[name] = Bridge(self._forest.rng.randrange)
-            self._bridges[name].radio_up(radio.node)
+            self._bridges[name].radio_up(
+                radio.node, {"firmware": StreamSettings.of(radio).firmware}
+            )
         else:
             del self._bridges[name]
         radio.connect(partial(self._hear, name) if on else None)

@@ -11,19 +11,16 @@ from hlaska_node.storage import journal
 from hlaska_server.hq import Hq
 from hlaska_server.texts.problem import Problem
 from hlaska_sim.forest.layout import HQ, Layout
+from hlaska_sim.forest.stock_radios import stock_radios
 from hlaska_sim.forest.stores import MemoryStore
 from hlaska_sim.forest.virtual_box import VirtualBox
 from hlaska_sim.radio.air import Air
 from hlaska_sim.radio.public_mesh import PublicMesh
-from hlaska_sim.radio.stock import StockRadio
 from hlaska_sim.scheduler import Scheduler
 
 if TYPE_CHECKING:
     from hlaska_node.storage.store import Store
     from hlaska_sim.forest.camp import Camp
-
-# A box's node number ends in its site's number, so stock radios take low bytes from the top.
-_FIRST_STOCK_NODE = 0x5AFE00FF
 
 
 class Forest:
@@ -49,18 +46,15 @@ class Forest:
         self.retired: list[VirtualBox] = []
         self._cards: dict[tuple[str, int], tuple[bytes, bytes]] = {}
 
-        gateways, relays, sites = layout.radios(hq.setup)
-        channels = [hq.keys.channel, hq.keys.staff_channel]
-        radios = {
-            name: StockRadio(
-                self.air,
-                name,
-                _FIRST_STOCK_NODE - index,
-                channels=channels,
-                role="CLIENT_MUTE" if name in gateways else "CLIENT",
-            )
-            for index, name in enumerate(gateways + relays)
-        }
+        gateways, relays, _, sites = names = layout.radios(hq.setup)
+        self.stock_radios = radios = stock_radios(
+            self.air,
+            names,
+            layout,
+            hq.setup.radio.hop_limit,
+            hq.keys.channel,
+            hq.keys.staff_channel,
+        )
         self.gateway_radios = {name: radios[name] for name in gateways}
         self.hq_radio = radios[HQ]
         self.relays = {name: radios[name] for name in relays}

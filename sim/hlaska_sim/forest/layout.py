@@ -2,7 +2,7 @@
 
 import re
 from statistics import fmean
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -28,6 +28,21 @@ def is_relay(name: str) -> bool:
     return bool(re.fullmatch(r"r(elay)?-?\d+", name))
 
 
+def is_cp(name: str) -> bool:
+    """A CP's own radio, set up from the staff channel's QR code alone."""
+    return bool(re.fullmatch(r"cp-?\d+", name))
+
+
+class Radios(NamedTuple):
+    gateways: list[str]
+    relays: list[str]
+    cps: list[str]
+    boxes: list[str]
+
+    def names(self) -> list[str]:
+        return self.gateways + self.relays + self.cps + self.boxes
+
+
 class Layout(BaseModel):
     """With no `links`: the reference forest if the game has its sites, else all hear HQ."""
 
@@ -37,7 +52,9 @@ class Layout(BaseModel):
     loss: float = Field(0, ge=0, le=1)
     links: tuple[str, ...] | Literal["terrain"] | None = None
     forest: Literal["open", "typical", "dense"] = "typical"  # for terrain
-    positions: dict[str, tuple[float, float]] = Field(default_factory=dict)  # of relays, gateways
+    positions: dict[str, tuple[float, float]] = Field(default_factory=dict)  # of stock radios
+    relay_role: Literal["CLIENT", "ROUTER", "ROUTER_LATE"] | None = None  # else as `hlaska radio`
+    signatures: bool = False  # stock radios sign their broadcasts, as firmware 2.8 does
     strangers_per_hour: float = Field(0, ge=0, le=3600)
     duplicates: float = Field(0, ge=0, le=1)
     reordering: float = Field(0, ge=0, le=1)
@@ -53,8 +70,8 @@ class Layout(BaseModel):
         same = sites == {name for name in named if not is_gateway(name) and not is_relay(name)}
         return lines if same else [[HQ, *sorted(sites)]]
 
-    def radios(self, setup: Setup) -> tuple[list[str], list[str], list[str]]:
-        """The names of the gateways, relays and boxes. A town has a box only if it is named."""
+    def radios(self, setup: Setup) -> Radios:
+        """A town has a box only if it is named."""
         named = dict.fromkeys([HQ, *(name for line in self._lines(setup) for name in line)])
         boxes = [
             id
@@ -63,9 +80,10 @@ class Layout(BaseModel):
         ]
         others = [name for name in named if name not in boxes]
         for name in others:
-            if not is_gateway(name) and not is_relay(name):
+            if not (is_gateway(name) or is_relay(name) or is_cp(name)):
                 raise Problem("play.no_radio", name=name)
-        return [n for n in others if is_gateway(n)], [n for n in others if is_relay(n)], boxes
+        gateways, relays, cps = (list(filter(k, others)) for k in (is_gateway, is_relay, is_cp))
+        return Radios(gateways, relays, cps, boxes)
 
     def link(self, air: Air, setup: Setup) -> None:
         air.duplicate_share, air.reorder_share = self.duplicates, self.reordering
@@ -84,9 +102,10 @@ class Layout(BaseModel):
             for id, site in setup.sites.items()
             if site.lat is not None and site.lon is not None
         } | self.positions
-        gateways, relays, boxes = self.radios(setup)
+        radios = self.radios(setup)
+        boxes = radios.boxes
         if missing := [id for id in boxes if id not in known]:
             raise Problem("play.no_positions", missing=", ".join(missing))
         if boxes and HQ not in known:
             known[HQ] = (fmean(known[id][0] for id in boxes), fmean(known[id][1] for id in boxes))
-        return {name: known[name] for name in gateways + relays + boxes if name in known}
+        return {name: known[name] for name in radios.names() if name in known}

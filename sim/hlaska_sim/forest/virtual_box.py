@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from hlaska_core.records import Record
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from hlaska_node.storage.store import Store
 
 _FULL_BATTERY_PERCENT = 100
+LISTEN_TO_SEND_MS = 10  # a frame that another radio starts meanwhile goes unnoticed
 
 
 class ClockChip:
@@ -47,6 +49,7 @@ class VirtualBox:
         self.beeps = 0
         self.last_beep = ""
         self.on_change: Callable[[], object] = lambda: None  # the screen may have changed
+        self.watchers: list[Callable[[], object]] = []  # likewise, but a spare does not get them
         self._scheduler = air.scheduler
         self._rng = rng
         self._started_ms = 0
@@ -100,6 +103,10 @@ class VirtualBox:
         if self.antenna.busy():
             box.air_busy(now_ms)
         elif frame := box.transmit(now_ms):
+            self._scheduler.after(LISTEN_TO_SEND_MS, partial(self._send, box, frame))
+
+    def _send(self, box: Box, frame: bytes) -> None:
+        if self.logic is box:  # and the power has not been cut
             self.antenna.transmit(frame)
 
     def act(self, input: Callable[[Box, int], object]) -> None:
@@ -124,4 +131,5 @@ class VirtualBox:
             self._timer = None
         if wake_ms is not None and not self._timer:
             self._timer = self._scheduler.at(wake_ms, self._wake)
-        self.on_change()
+        for changed in (self.on_change, *self.watchers):
+            changed()

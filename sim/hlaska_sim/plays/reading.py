@@ -135,10 +135,10 @@ class _Reader:
             document = patches.applied(document, {"radio": {"preset": layout.preset}})
         setup = patches.first_setup(document)
         self.line = _line_of(self._text, "links")
-        gateways, relays, boxes = layout.radios(setup)
+        radios = layout.radios(setup)
         if layout.links == "terrain":
             layout.places(setup)
-        cues, end_at = self._cues(setup, gateways + relays + boxes)
+        cues, end_at = self._cues(setup, radios.names())
         return Play(
             document, source, layout, cues, end_at, dict(_flat(self._part("expect", dict, {})))
         )

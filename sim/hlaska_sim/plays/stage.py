@@ -18,6 +18,7 @@ from hlaska_server.setup import example, patches
 from hlaska_server.storage import folder
 from hlaska_server.texts.problem import Problem
 from hlaska_sim.forest.camp import Camp, Laptop
+from hlaska_sim.forest.delivery import Deliveries
 from hlaska_sim.forest.forest import Forest
 from hlaska_sim.forest.layout import Layout
 from hlaska_sim.plays import steps
@@ -36,9 +37,8 @@ class Stage:
         laptop = Laptop(game, self.scheduler, rng.randbytes)
         self.forest = Forest(laptop.open(), self.scheduler, rng, layout)
         self.camp = Camp(self.forest, laptop)
-        self.camp.on_stored = self._time_arrivals
-        # For each step whose record HQ still lacks: its entry, when it was made, box and number.
-        self._awaited: list[tuple[dict[str, Any], int, int, int]] = []
+        self._deliveries = Deliveries(self.forest)
+        self.camp.on_stored = self._deliveries.look_at_hq
 
     def run_until(self, at: int) -> None:
         self.scheduler.run_until(at * 1000)
@@ -47,24 +47,14 @@ class Stage:
         self.scheduler.run_until(self.scheduler.now_ms + round(seconds * 1000))
 
     def act(self, step: Step | str, line: int = 0) -> dict[str, Any]:
-        """The entry's `stored_after_s` is filled in when HQ has the record."""
+        """The entry's times, such as `stored_after_s`, are filled in as they come."""
         step = steps.read_for(self.forest, step) if isinstance(step, str) else step
         box = self.forest.boxes.get(step.site)
         count = len(box.confirmed) if box else 0
         entry = steps.act(self.forest, step, line)
         if box and len(box.confirmed) > count:
-            self._awaited.append((entry, self.scheduler.now_ms, *box.confirmed[-1][:2]))
+            self._deliveries.follow(box, entry)
         return entry
-
-    def _time_arrivals(self) -> None:
-        journals, waiting = self.forest.hq.game.journals, []
-        for awaited in self._awaited:
-            entry, since_ms, box, seq = awaited
-            if box in journals and seq in journals[box].records:
-                entry["stored_after_s"] = (self.scheduler.now_ms - since_ms) / 1000
-            else:
-                waiting.append(awaited)
-        self._awaited = waiting
 
     def records(self) -> dict[str, int]:
         """What the boxes confirmed against the rows on HQ's disk, by content and not by number."""

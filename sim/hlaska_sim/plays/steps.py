@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from hlaska_server.game.look_alikes import ANOTHER
 from hlaska_server.setup.model import Setup
 from hlaska_server.texts.problem import Problem
+from hlaska_sim.forest import delivery
 from hlaska_sim.forest.camp import PARTS
 from hlaska_sim.forest.forest import Forest
 from hlaska_sim.plays import verbs
@@ -102,7 +103,7 @@ def read(text: str, setup: Setup, radios: Collection[str]) -> Step:
 
 
 def read_for(forest: Forest, text: str) -> Step:
-    return read(text, forest.hq.setup, [*forest.boxes, *forest.relays, *forest.gateway_radios])
+    return read(text, forest.hq.setup, [*forest.boxes, *forest.stock_radios])
 
 
 def act(forest: Forest, step: Step, line: int = 0) -> dict[str, Any]:
@@ -122,7 +123,7 @@ def act(forest: Forest, step: Step, line: int = 0) -> dict[str, Any]:
         "outcome": "done" if reason is None else REFUSED,
         "reason": reason,
         "result": result,
-        "stored_after_s": None,
+        **dict.fromkeys(delivery.TIMES),
         "screen": box.screen().text() if box else [],
     }
 

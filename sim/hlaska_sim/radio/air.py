@@ -3,6 +3,7 @@
 A frame occupies the air for its true time on air. A linked radio receives it when it ends, unless
 
 - the listener sent anything meanwhile (half duplex), or either end lost power or its links;
+- the listener's links work only outwards;
 - another frame overlapped it *at that listener*, so senders hidden from each other collide;
 - it faded below what the modem can decode; or
 - it was simply lost, with the chance `loss`, independently at each listener.
@@ -76,6 +77,7 @@ class Antenna:
         self.name = name
         self.receive = receive
         self.sending_until_ms = 0
+        self.one_way = False  # it is heard, but neither hears nor senses anything
         self._air = air
         self._powered = True
         self._deaf = False
@@ -103,6 +105,10 @@ class Antenna:
         self._deaf = deaf
         if deaf:
             self._cut()
+
+    @property
+    def listening(self) -> bool:
+        return self._powered and not self._deaf and not self.one_way
 
     def busy(self) -> bool:
         """Listen before talk: is this radio sending, or can it sense a frame?"""
@@ -135,7 +141,7 @@ class Antenna:
         self._leaving = []
         for name, link in () if self._deaf else air.links[self.name].items():
             listener = air.antennas.get(name)
-            if listener and listener._powered and not listener._deaf:
+            if listener and listener.listening:
                 snr_db = air.rng.gauss(link.snr_db, FADING_DB)
                 audible = link.listed or snr_db >= air.least_snr_db
                 self._leaving.append(listener._begin(_Arrival(listener, sent, snr_db, audible)))
@@ -150,7 +156,7 @@ class Antenna:
         for start_ms, end_ms, by, _ in reversed(self._air.transmissions):
             if start_ms < since_ms:
                 break
-            link = None if self._deaf else links.get(by)
+            link = links.get(by) if self.listening else None
             if by == self.name or (link and (link.listed or link.snr_db >= self._air.least_snr_db)):
                 used_ms += end_ms - start_ms
         return min(used_ms / 600, 100)
@@ -242,7 +248,7 @@ class Air:
             deliver()
 
     def _deliver(self, listener: Antenna, frame: bytes, snr_db: float) -> None:
-        if listener.powered and not listener.deaf:
+        if listener.listening:
             # The chip's SNR estimate saturates, and its RSSI never reads below the noise.
             rssi_dbm = self._noise_dbm + max(snr_db, 0)
             listener.receive(frame, round(min(snr_db, 10)), round(rssi_dbm))

@@ -1,14 +1,17 @@
 """A radio running stock Meshtastic 2.7.26: flooding, its queues, its duty cycle and its client.
 
 It models broadcasts, which are all that Hláska sends. Other people's unicasts are relayed, but
-it has no keys for direct messages, answers none, and sends no node info or telemetry of its own.
+it has no keys for direct messages and answers none. Of its own accord it only asks strangers on
+its channels for their names. With `signs` it adds a signature of the size that 2.8 does.
 """
 
 from collections import Counter, deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 
-from meshtastic.protobuf.mesh_pb2 import Data, MeshPacket, Routing
+from google.protobuf.message import DecodeError
+from meshtastic.protobuf.mesh_pb2 import Data, MeshPacket, Routing, User
 from meshtastic.protobuf.portnums_pb2 import PortNum
 
 from hlaska_sim.radio import stock_frame
@@ -21,10 +24,12 @@ MODES = ("ALL", "ALL_SKIP_DECODING", "LOCAL_ONLY", "KNOWN_ONLY", "NONE", "CORE_P
 CORE_PORTS = frozenset({1, 3, 4, 5, 6, 7, 8, 11, 12, 35, 65, 67, 70})
 
 QUEUE = 16
-CLIENT_BACKLOG = 32
+CLIENT_BACKLOG = 8  # on a classic ESP32, which has the least room
 REMEMBERED = 200
 SENDS = 3
 TEXT_GAP_MS = 2000
+NODE_INFO_GAP_MS = 600_000
+POLITE_PERCENT = 25  # of the air; above it a radio asks for no names
 
 # Values of QueueStatus.res, besides the routing errors.
 QUEUED = 0
@@ -37,10 +42,10 @@ class _Queued:
     frame: Frame
     priority: int
     snr_db: int | None  # None for the radio's own packets
-    late: bool = False
+    late_ms: int = 0  # a ROUTER_LATE that has overheard another's copy waits until then
 
     def rank(self) -> tuple[bool, int, bool]:
-        return self.late, -self.priority, self.snr_db is None
+        return bool(self.late_ms), -self.priority, self.snr_db is None
 
 
 class StockRadio:
@@ -64,12 +69,13 @@ class StockRadio:
         self.role = role
         self.mode = mode
         self.hop_limit = 3
+        self.signs = False
+        self.names: dict[int, str] = {}  # by node; on flash, so they outlast a power cut
         self.antenna = air.attach(name, self._hear)
         self.dropped: Counter[str] = Counter()
         self.on_space: Callable[[], object] | None = None  # a full queue has room again
         self.on_notice: Callable[[int, str], object] | None = None  # packet id, message
         self._client: Callable[[MeshPacket], object] | None = None
-        self._known: set[int] = set()
         self._timer: Timer | None = None
         self._queue: list[_Queued] = []
         self._backlog: deque[MeshPacket] = deque()
@@ -79,6 +85,7 @@ class StockRadio:
         self._unanswered: dict[int, Timer] = {}
         self._sent_by_minute: Counter[int] = Counter()
         self._text_after_ms = 0
+        self._node_info_after_ms = 0
 
     # The client's side
 
@@ -130,12 +137,9 @@ class StockRadio:
             return self._answer(packet.id, Routing.NO_CHANNEL)
         if packet.to != BROADCAST:
             return self._answer(packet.id, Routing.PKI_SEND_FAIL_PUBLIC_KEY)
-        channel = self.channels[packet.channel]
-        channel_hash, body = stock_frame.encrypt(channel, self.node, packet.id, data)
         hops = min(packet.hop_limit or (self.hop_limit if packet.want_ack else 0), 7)
-        frame = Frame(
-            packet.to, self.node, packet.id, hops << 5 | hops, channel_hash, 0, self._low_byte, body
-        )
+        data = stock_frame.signed(data) if self.signs else data
+        frame = self._own_frame(packet.to, packet.id, hops, packet.channel, data)
         if len(frame.raw()) > 255:
             return self._answer(packet.id, Routing.TOO_LARGE)
         if minutes := self._silent_minutes():
@@ -148,6 +152,10 @@ class StockRadio:
         if packet.want_ack:
             self._await_relay(own, SENDS - 1)
         return QUEUED if self._enqueue(own) else QUEUE_FULL
+
+    def _own_frame(self, to: int, packet_id: int, hops: int, channel: int, data: Data) -> Frame:
+        mark, body = stock_frame.encrypt(self.channels[channel], self.node, packet_id, data)
+        return Frame(to, self.node, packet_id, hops << 5 | hops, mark, 0, self._low_byte, body)
 
     def _answer(self, packet_id: int, error: int) -> int:
         """Tells the client what became of its packet, as a packet from this very radio."""
@@ -215,12 +223,28 @@ class StockRadio:
         self._relay(frame, opened, snr_db)
         if not new or frame.to not in (BROADCAST, self.node):
             return
+        if opened and frame.sender not in self.names:
+            self._ask_name(frame.sender, opened[0])
         if data and data.portnum == PortNum.TEXT_MESSAGE_APP:
             self._text_ids.append(frame.packet_id)
         packet = stock_frame.mesh_packet(frame, opened)
         packet.rx_snr, packet.rx_rssi = snr_db, rssi_dbm
         packet.rx_time = self.air.scheduler.now_ms // 1000
         self._to_client(packet)
+
+    def _ask_name(self, node: int, channel: int) -> None:
+        """Sends the stranger its own node info, and asks for one back."""
+        now_ms = self.air.scheduler.now_ms
+        if self.role.startswith("ROUTER") or now_ms < self._node_info_after_ms:
+            return
+        if self.antenna.utilisation_percent() >= POLITE_PERCENT or self._silent_minutes():
+            return
+        self._node_info_after_ms = now_ms + NODE_INFO_GAP_MS
+        data = stock_frame.name_request(self.node)
+        frame = self._own_frame(
+            node, self.air.rng.randrange(1, 1 << 32), self.hop_limit, channel, data
+        )
+        self._enqueue(_Queued(frame, MeshPacket.BACKGROUND, None))
 
     def _remember(self, frame: Frame) -> bool:
         """Notes the packet, and says whether it is new."""
@@ -244,21 +268,25 @@ class StockRadio:
             self._unqueue(queued)
             return True
         if not from_origin and self.role == "ROUTER_LATE":
-            queued.late = True
-            self._queue.sort(key=_Queued.rank)
-            self._restart_timer()
+            if not queued.late_ms and queued.snr_db is not None:
+                self._put_late(queued, queued.snr_db)
         elif not from_origin and self.role != "ROUTER":
             self.dropped["overheard"] += 1
             self._unqueue(queued)
         return False
 
+    def _put_late(self, queued: _Queued, snr_db: int) -> None:
+        queued.late_ms = self.air.scheduler.now_ms + self._longest_wait_ms(snr_db)
+        self._queue.sort(key=_Queued.rank)
+
     def _admits(self, frame: Frame, data: Data) -> bool:
         if self.mode == "CORE_PORTNUMS_ONLY":
             return data.portnum in CORE_PORTS
         if self.mode == "KNOWN_ONLY":
-            return frame.sender in self._known
+            return frame.sender in self.names
         if data.portnum == PortNum.NODEINFO_APP:
-            self._known.add(frame.sender)
+            with suppress(DecodeError):
+                self.names[frame.sender] = User.FromString(data.payload).long_name
         return True
 
     def _relay(self, frame: Frame, opened: tuple[int, Data] | None, snr_db: int) -> None:
@@ -274,7 +302,7 @@ class StockRadio:
             self.dropped["duty cycle"] += 1
             return
         body = frame.body
-        if opened:  # a relay that has the key encodes the message anew
+        if opened and not self.signs:  # it encodes the message anew, without what it does not know
             channel = self.channels[opened[0]]
             _, body = stock_frame.encrypt(channel, frame.sender, frame.packet_id, opened[1])
         copy = Frame(*frame[:3], frame.flags - 1, frame.channel_hash, 0, self._low_byte, body)
@@ -329,21 +357,41 @@ class StockRadio:
         if first.snr_db is None:
             slots = below(1 << self._own_window())
         else:
-            window = 3 + (min(max(first.snr_db, -20), 10) + 20) // 6
-            if first.late:
-                slots = 16 + (1 << window)
-            else:
-                slots = below(2 * window) if self.role == "ROUTER" else 16 + below(1 << window)
+            window = _window(first.snr_db)
+            slots = below(2 * window) if self.role == "ROUTER" else 16 + below(1 << window)
         from_ms = max(self.antenna.clear_at_ms(), self.air.scheduler.now_ms)
-        self._timer = self.air.scheduler.at(from_ms + slots * self.air.modem.slot_ms, self._due)
+        wait_ms = slots * self.air.modem.slot_ms
+        due_ms = from_ms + wait_ms
+        if first.late_ms and first.snr_db is not None:
+            latest_ms = from_ms + 2 * self._longest_wait_ms(first.snr_db)
+            due_ms = first.late_ms = min(max(first.late_ms + wait_ms, due_ms), latest_ms)
+        self._timer = self.air.scheduler.at(due_ms, self._due)
+
+    def _longest_wait_ms(self, snr_db: int) -> int:
+        return (16 + (1 << _window(snr_db))) * self.air.modem.slot_ms
 
     def _due(self) -> None:
         if self.antenna.busy():
             self._restart_timer()
             return
         first, now_ms = self._queue[0], self.air.scheduler.now_ms
+        if first.late_ms > now_ms:
+            self._timer = self.air.scheduler.at(first.late_ms, self._due)
+            return
         self._sent_by_minute[now_ms // 60_000] += self.antenna.transmit(first.frame.raw()) - now_ms
         self._unqueue(first)
+
+
+def acquaint(radios: Iterable[StockRadio]) -> None:
+    """Radios that were set up side by side have each other's names."""
+    radios = list(radios)
+    for radio in radios:
+        radio.names |= {other.node: other.name for other in radios}
+
+
+def _window(snr_db: int) -> int:
+    """A relay's wait has up to two to this power of slots."""
+    return 3 + (min(max(snr_db, -20), 10) + 20) // 6
 
 
 def _priority(data: Data, want_ack: bool) -> int:

@@ -13,13 +13,18 @@ from typing import NamedTuple
 
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 from google.protobuf.message import DecodeError
-from meshtastic.protobuf.mesh_pb2 import Data, MeshPacket
+from meshtastic.protobuf.mesh_pb2 import Data, HardwareModel, MeshPacket, User
+from meshtastic.protobuf.portnums_pb2 import PortNum
 
 BROADCAST = 0xFFFFFFFF
 PUBLIC_CHANNEL = ("LongFast", b"\x01")
 
 _HEADER = struct.Struct("<IIIBBBB")
 _PUBLIC_KEY = base64.b64decode("1PG7OiApB1nwvP+rz05pAQ==")
+_LONGEST_DATA = 239
+# `Data.xeddsa_signature` of firmware 2.8, which the package's classes do not have. No radio here
+# checks one, so only its size is true.
+_SIGNATURE = b"\x52\x40" + bytes(64)
 
 Channels = Sequence[tuple[str, bytes]]  # name and stored key, by index
 
@@ -76,6 +81,27 @@ def encrypt(
     """The channel's hash and the frame's body."""
     key, channel_hash = _key_and_hash(*channel)
     return channel_hash, _crypt(key, sender, packet_id, data.SerializeToString())
+
+
+def signed(data: Data) -> Data:
+    """As firmware 2.8 broadcasts it: signed, if the frame has room for that."""
+    fields = data.SerializeToString() + _SIGNATURE
+    return Data.FromString(fields) if len(fields) <= _LONGEST_DATA else data
+
+
+def name_request(node: int) -> Data:
+    """A radio's own node info, with its factory names, which asks for the addressee's."""
+    user = User(
+        id=f"!{node:08x}",
+        long_name=f"Meshtastic {node & 0xFFFF:04x}",
+        short_name=f"{node & 0xFFFF:04x}",
+        macaddr=bytes(6),
+        hw_model=HardwareModel.HELTEC_V3,
+        public_key=bytes(32),
+        is_unmessagable=False,
+    )
+    payload = user.SerializeToString()
+    return Data(portnum=PortNum.NODEINFO_APP, payload=payload, want_response=True, bitfield=2)
 
 
 def decrypt(channels: Channels, frame: Frame) -> tuple[int, Data] | None:

@@ -6,6 +6,7 @@ forest's, since the client lives in real time however fast the game runs.
 
 import asyncio
 import copy
+from collections import deque
 from collections.abc import Callable
 
 from google.protobuf.message import DecodeError
@@ -21,6 +22,8 @@ _START = b"\x94\xc3"
 _MAX_FRAME = 512
 _SENDING_DISABLED = 34
 _TELEMETRY_S = 60
+_ADMIN_QUEUE = 4  # when it is full, the oldest message is dropped
+_ADMIN_S = 0.02  # for each message
 _CLIENT_TIMEOUT_S = 15 * 60
 
 
@@ -53,6 +56,7 @@ class StreamApi:
         self._editing = False
         self._booting = False
         self._unread = bytearray()
+        self._admin_queue: deque[MeshPacket] = deque(maxlen=_ADMIN_QUEUE)
         self._write: Callable[[bytes], object] | None = None
         self._timers: dict[str, asyncio.TimerHandle] = {}
         self.settings.apply(stock)
@@ -99,6 +103,7 @@ class StreamApi:
         """Loses its queues, its client and its unsaved settings."""
         self._booting, self.hung, self._editing = True, False, False
         self._unread.clear()
+        self._admin_queue.clear()
         self._forget_client()
         with self._clock.present():
             self.stock.power(False)
@@ -151,11 +156,19 @@ class StreamApi:
         self._clock.release(packet.decoded.payload)
         if packet.to == self.stock.node and packet.decoded.portnum == PortNum.ADMIN_APP:
             self._tell_queue(QUEUED, packet.id)
-            self._administer(packet)
+            self._admin_queue.append(packet)
+            if len(self._admin_queue) == 1:
+                self._later("admin", _ADMIN_S, self._next_admin)
         elif self.refusal is not None or not self.settings.may_send:
             self._tell_queue(self.refusal or _SENDING_DISABLED, packet.id)
         elif (res := self.stock.send(packet)) is not None:
             self._tell_queue(res, packet.id)
+
+    def _next_admin(self) -> None:
+        if self._admin_queue:
+            self._administer(self._admin_queue.popleft())
+        if self._admin_queue:
+            self._later("admin", _ADMIN_S, self._next_admin)
 
     def _administer(self, packet: MeshPacket) -> None:
         try:

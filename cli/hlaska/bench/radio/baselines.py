@@ -1,6 +1,6 @@
 """The two plain ways to send records over Meshtastic: one packet each, from a stock radio.
 
-They get what Hláska gets: boxes and a gateway that do not relay, the same three relays, and an
+They get what Hláska gets: boxes and a gateway that do not relay, the same relays, and an
 idle report only after five minutes with nothing else to say.
 """
 
@@ -10,11 +10,13 @@ from functools import partial
 
 from meshtastic.protobuf.mesh_pb2 import Data, MeshPacket
 
-from hlaska.bench.radio.trial import IDLE_MS, RELAYS, SITES, Arrival, Stored
+from hlaska.bench.radio.scenes import Scene
+from hlaska.bench.radio.trial import IDLE_MS, Arrival, Stored
 from hlaska_core.frame import BROADCAST, OVERHEAD, PORT
 from hlaska_core.lora import Modem
+from hlaska_sim.forest.layout import Radios, is_cp, is_relay
+from hlaska_sim.forest.stock_radios import stock_radios
 from hlaska_sim.radio.air import Air
-from hlaska_sim.radio.stock import StockRadio
 from hlaska_sim.scheduler import Scheduler, Timer
 
 RECORD_FRAME_BYTES = 42
@@ -23,7 +25,7 @@ HOPS = 3
 RETRY_MS = (15_000, 30_000, 60_000)
 JITTER = 0.25
 
-_CHANNELS = [("Hlaska", bytes(range(32)))]
+_GAME, _STAFF = ("Hlaska", bytes(range(32))), ("HlaskaStaff", bytes(range(1, 33)))
 _NUMBER = struct.Struct("<i")  # of a record; idle reports count downwards from -1
 
 
@@ -44,19 +46,18 @@ def _number(packet: MeshPacket, frame_bytes: int) -> int | None:
 class Stock:
     """At most three sends, ended by hearing a relay: what `want_ack` does to a broadcast."""
 
-    def __init__(self, scheduler: Scheduler, rng: random.Random, stored: Stored) -> None:
-        self.air = air = Air(scheduler, Modem("EU_868", "LONG_FAST", _CHANNELS[0][0]), rng)
+    def __init__(
+        self, scheduler: Scheduler, rng: random.Random, stored: Stored, scene: Scene
+    ) -> None:
+        self.air = air = Air(scheduler, Modem("EU_868", scene.preset, _GAME[0]), rng)
         self._stored = stored
         self._idle_reports = 0
         self._idle: dict[str, Timer] = {}
-        self._radios = {
-            name: StockRadio(
-                air, name, node, _CHANNELS, "CLIENT" if name in RELAYS else "CLIENT_MUTE"
-            )
-            for node, name in enumerate(("hq", *RELAYS, *SITES), 16)
-        }
+        relays, cps = (list(filter(kind, scene.radios)) for kind in (is_relay, is_cp))
+        names = Radios(["hq", *scene.sites], relays, cps, [])  # a box's radio is set as a gateway's
+        self._radios = stock_radios(air, names, scene.layout(), HOPS, _GAME, _STAFF)
         self._radios["hq"].connect(self._at_hq)
-        for site in SITES:
+        for site in scene.sites:
             self._report_idle_in(site, air.rng.randrange(IDLE_MS))
 
     def make(self, arrival: Arrival) -> None:
@@ -64,6 +65,9 @@ class Stock:
 
     def close(self) -> None:
         pass
+
+    def not_sent(self) -> int:
+        return 0  # these schemes tell people nothing
 
     def _send(self, site: str, number: int) -> None:
         self._transmit(site, _packet(number, RECORD_FRAME_BYTES, want_ack=True))
@@ -87,10 +91,12 @@ class Stock:
 class Acked(Stock):
     """Each packet is repeated, under a new id, until HQ's acknowledgement of it arrives."""
 
-    def __init__(self, scheduler: Scheduler, rng: random.Random, stored: Stored) -> None:
-        super().__init__(scheduler, rng, stored)
-        self._unacked: dict[str, set[int]] = {site: set() for site in SITES}
-        for site in SITES:
+    def __init__(
+        self, scheduler: Scheduler, rng: random.Random, stored: Stored, scene: Scene
+    ) -> None:
+        super().__init__(scheduler, rng, stored, scene)
+        self._unacked: dict[str, set[int]] = {site: set() for site in scene.sites}
+        for site in scene.sites:
             self._radios[site].connect(partial(self._at_box, site))
 
     def _send(self, site: str, number: int) -> None:

@@ -1,4 +1,4 @@
-"""One run of one scheme: records arrive for three hours, and the link gets one more to finish.
+"""One run of one scheme: records arrive for some hours, and the link gets one more to finish.
 
 A seed fixes the links' strengths and the arrivals, so every scheme meets the same forest and the
 same load.
@@ -9,16 +9,13 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
-from hlaska_sim.forest.layout import REFERENCE_FOREST, is_relay
+from hlaska.bench.radio.scenes import REFERENCE, Scene
 from hlaska_sim.radio.air import HOUR_MS, Air
 from hlaska_sim.scheduler import Scheduler
 
-_RADIOS = [name for line in REFERENCE_FOREST for name in line.split()[1:]]
-RELAYS = tuple(name for name in _RADIOS if is_relay(name))
-SITES = tuple(name for name in _RADIOS if not is_relay(name))
-LOSS = 0.1
+SITES = REFERENCE.sites
 HOURS = 3
 URGENT_PER_HOUR = 12
 IDLE_MS = 300_000
@@ -33,6 +30,7 @@ class Arrival(NamedTuple):
     at_ms: int
     site: str
     urgent: bool
+    step: str = ""  # of a play, if the record is one that the rules allow
 
 
 class Scheme(Protocol):
@@ -42,10 +40,13 @@ class Scheme(Protocol):
 
     def make(self, arrival: Arrival) -> None: ...
     def close(self) -> None: ...
+    def not_sent(self) -> int:
+        """How many records their box gave up on, and told people so."""
 
 
 Stored = Callable[[int], None]
-Build = Callable[[Scheduler, random.Random, Stored], Scheme]
+Build = Callable[[Scheduler, random.Random, Stored, Scene], Scheme]
+Figures = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,7 @@ class Trial:
     urgent_delays_s: list[float]
     air_s: float  # of all radios together
     busiest_hour_s: float
+    not_sent: int = 0
 
 
 def arrivals(rng: random.Random, per_hour: float) -> Iterator[Arrival]:
@@ -64,26 +66,29 @@ def arrivals(rng: random.Random, per_hour: float) -> Iterator[Arrival]:
         yield Arrival(number, at_ms, rng.choice(SITES), number in hurried)
 
 
-def _lay_links(air: Air, seed: int, loss: float) -> None:
-    air.loss = loss
+def _lay_links(air: Air, seed: int, scene: Scene) -> None:
+    air.loss = scene.loss
     air.rng.seed(f"links {seed}")
-    for line in REFERENCE_FOREST:
+    for line in scene.links:
         first, *others = line.split()
         for other in others:
             air.link(first, other)
 
 
-def run(build: Build, load: Sequence[Arrival], seed: int, loss: float = LOSS) -> Trial:
+def run(
+    build: Build, load: Sequence[Arrival], seed: int, scene: Scene = REFERENCE, hours: float = 0
+) -> Trial:
+    """For at least that many hours, and then until all is stored or one more hour is over."""
     scheduler = Scheduler(START_MS - WARM_UP_MS)
     stored_ms: dict[int, int] = {}
 
     def stored(number: int) -> None:
         stored_ms.setdefault(number, scheduler.now_ms)
 
-    scheme = build(scheduler, random.Random(seed), stored)
+    scheme = build(scheduler, random.Random(seed), stored, scene)
     air = scheme.air
-    _lay_links(air, seed, loss)
-    end_ms = START_MS + HOURS * HOUR_MS
+    _lay_links(air, seed, scene)
+    end_ms = START_MS + round(hours * HOUR_MS)
     try:
         for arrival in load:
             scheduler.at(arrival.at_ms, partial(scheme.make, arrival))
@@ -97,11 +102,18 @@ def run(build: Build, load: Sequence[Arrival], seed: int, loss: float = LOSS) ->
     air_ms = sum(end - start for start, end, *_ in air.transmissions if START_MS <= start < last_ms)
     delays_s = [(stored_ms.get(each.number, math.inf) - each.at_ms) / 1000 for each in load]
     urgent_s = [delay for delay, each in zip(delays_s, load, strict=True) if each.urgent]
-    return Trial(delays_s, urgent_s, air_ms / 1000, max(air.busiest_hour_s().values()))
+    busiest_s = max(air.busiest_hour_s().values())
+    return Trial(delays_s, urgent_s, air_ms / 1000, busiest_s, scheme.not_sent())
 
 
 def trial(build: Build, per_hour: float, seed: int) -> Trial:
-    return run(build, list(arrivals(random.Random(f"load {seed}"), per_hour)), seed)
+    load = list(arrivals(random.Random(f"load {seed}"), per_hour))
+    return run(build, load, seed, hours=HOURS)
+
+
+def seconds(value: float) -> float | None:
+    """None stands for never, which JSON has no number for."""
+    return None if value == math.inf else round(value, 2)
 
 
 def percentile(values: Sequence[float], share: float) -> float:

@@ -23,10 +23,39 @@ _ROWS = (
 )
 
 
-def _table(results: dict[str, dict[str, Any]]) -> str:
-    lines = [f"{'Simulated':31}" + "".join(f"{name:>10}" for name in results)]
+def _cell(value: float | None, form: str) -> str:
+    return "never" if value is None else form.format(value)
+
+
+def _game_day_table(results: dict[str, dict[str, Any]]) -> str:
+    from hlaska.bench.radio.scenes import OWN_SCENES, SCENES
+
+    def line(title: str, *cells: str) -> str:
+        return f"{title:24}" + "".join(f"{cell:>15}" for cell in cells)
+
+    kinds = ("siege", "payout", "dungeon")
+    lines = [
+        "A simulated game day. Seconds until HQ has stored a record, p50 / p95:",
+        line("", *kinds, "lost", "'Not sent'", "busiest hour"),
+    ]
+    for key in results["hlaska"]["game_day"]:
+        lines.append((SCENES | OWN_SCENES)[key].title)
+        for name, figures in results.items():
+            if day := figures["game_day"].get(key):
+                delays = (
+                    " / ".join(_cell(day[f"{kind}_{p}_s"], "{:.1f}") for p in ("p50", "p95"))
+                    for kind in kinds
+                )
+                not_sent = f"{day['not_sent_share']:.2%}" if name == "hlaska" else "-"
+                lost, busiest = f"{day['lost_share']:.1%}", f"{day['busiest_hour_s']:.0f} s"
+                lines.append(line(f"  {name}", *delays, lost, not_sent, busiest))
+    return "\n".join(lines)
+
+
+def _steady_table(results: dict[str, dict[str, Any]]) -> str:
+    lines = [f"{'Simulated, at steady rates':31}" + "".join(f"{name:>10}" for name in results)]
     for key, title, form in _ROWS:
-        cells = ("never" if row[key] is None else form.format(row[key]) for row in results.values())
+        cells = (_cell(row[key], form) for row in results.values())
         lines.append(f"{title:31}" + "".join(f"{cell:>10}" for cell in cells))
     return "\n".join(lines)
 
@@ -34,6 +63,9 @@ def _table(results: dict[str, dict[str, Any]]) -> str:
 def radio(
     quick: Annotated[bool, typer.Option("--quick", help="Fewer seeds, a coarser search.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")] = False,
+    game_day: Annotated[
+        bool, typer.Option("--game-day", help="Only the game day, with no search for capacity.")
+    ] = False,
     seed: Annotated[int, typer.Option(help="The first of the seeds to use.")] = 1,
     plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Also draw an SVG.")] = None,
 ) -> None:
@@ -42,13 +74,16 @@ def radio(
 
     if plot and (plot.is_dir() or not plot.parent.is_dir()):
         raise Problem("bench.bad_plot", plot=plot)
+    if plot and game_day:
+        raise Problem("bench.nothing_to_plot")
 
-    def progress(scheme: str, rate: int) -> None:
+    def progress(line: str) -> None:
         if sys.stderr.isatty():
-            print(f"{scheme} at {rate:,} records an hour", file=sys.stderr)
+            print(line, file=sys.stderr)
 
-    results = measure.measure(measure.QUICK if quick else measure.FULL, seed, progress)
-    print(json.dumps(results, indent=1) if as_json else _table(results))
+    results = measure.measure(measure.QUICK if quick else measure.FULL, seed, progress, game_day)
+    tables = (_game_day_table,) if game_day else (_game_day_table, _steady_table)
+    print(json.dumps(results, indent=1) if as_json else "\n\n".join(t(results) for t in tables))
     if plot:
         try:
             plot.write_text(chart.draw(results), encoding="utf-8")

@@ -19,15 +19,15 @@ def _camp(forest: Forest) -> Camp:
 def _power(on: bool, forest: Forest, part: str) -> None:
     if part in forest.boxes:
         forest.boxes[part].power(on)
-    elif part in forest.relays:
-        forest.relays[part].power(on)
+    elif part in forest.stock_radios and part not in forest.gateway_radios:
+        forest.stock_radios[part].power(on)
     else:
         _camp(forest).power(part, on)
 
 
-def _deafen(deaf: bool, forest: Forest, name: str) -> None:
-    radio = forest.boxes.get(name) or forest.relays.get(name) or forest.gateway_radios[name]
-    radio.antenna.deaf = deaf
+def _set_links(forest: Forest, name: str, deaf: bool = False, one_way: bool = False) -> None:
+    antenna = (forest.boxes.get(name) or forest.stock_radios[name]).antenna
+    antenna.deaf, antenna.one_way = deaf, one_way
 
 
 def _clock(forest: Forest, part: str, seconds: int) -> None:
@@ -59,8 +59,9 @@ def _confirm(forest: Forest, whose: str) -> None:
 VERBS = [
     Verb("off", (PART,), partial(_power, False)),
     Verb("on", (PART,), partial(_power, True)),
-    Verb("deaf", (RADIO,), partial(_deafen, True)),
-    Verb("hear", (RADIO,), partial(_deafen, False)),
+    Verb("deaf", (RADIO,), partial(_set_links, deaf=True)),
+    Verb("oneway", (RADIO,), partial(_set_links, one_way=True)),
+    Verb("hear", (RADIO,), _set_links),
     Verb("clock", (PART, SECONDS), _clock),
     Verb("forget-time", (SITE,), _forget_time),
     Verb("swap", (SITE,), _swap),
