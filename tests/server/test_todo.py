@@ -4,8 +4,12 @@ import pytest
 
 from hlaska.boxes.rekey import rekey
 from hlaska_core.envelope import Status
+from hlaska_node.link.sweep import Sweep
 from hlaska_server.playing.checklist import checklist
 from hlaska_server.playing.task import Situation
+from hlaska_server.texts.times import seconds
+from hlaska_server.web import Role, Visitor
+from hlaska_server.web.overview import overview
 from support.game import playing
 from support.organiser import Organiser
 
@@ -261,3 +265,29 @@ def test_a_wrong_clock_is_listed_until_it_has_been_set(organiser):
         listed += organiser.kinds()
     organiser.play(200)
     assert set(listed) == {"clock_wrong"} and organiser.tasks() == []
+
+
+def test_a_box_that_does_not_hear_hq_keeps_the_map_fresh_and_is_a_task(organiser):
+    organiser.play("oneway cave", *(f"enter cave elves-{n}" for n in range(1, 26)), 900)
+    state = organiser.hq.state()
+    assert len(state["dungeons"]["cave"]["inside"]) == 25 and not state["restored_at"]
+    assert seconds(state["boxes"]["cave"]["complete_at"]) > organiser.hq.now() - 150
+    assert organiser.kinds() == ["one_way"]
+    organiser.play("hear cave", 420)
+    assert not organiser.tasks("one_way")
+
+
+def test_a_box_whose_records_do_not_come_is_a_task_and_its_news_ages_on_the_map(
+    organiser, monkeypatch
+):
+    monkeypatch.setattr(Sweep, "fill", lambda *_: None)  # as on a box of the first release
+    began = organiser.hq.now()
+    organiser.play("oneway cave", *(f"enter cave elves-{n}" for n in range(1, 26)), 1)
+    organiser.play(*(f"caught cave elves-{n}" for n in range(1, 26)))
+    organiser.play(*(f"enter cave arnor-{n}" for n in range(1, 26)), 900)
+    assert organiser.kinds() == ["stalled"]
+    the_map = overview(organiser.hq.state(), organiser.hq.setup, Visitor(Role.CP), "en")
+    (cave,) = (site for site in the_map["sites"] if site["id"] == "cave")
+    assert seconds(cave["box"]["complete_at"]) <= began < seconds(cave["box"]["heard_at"]) - 600
+    organiser.play("hear cave", 300)
+    assert not organiser.tasks("stalled")

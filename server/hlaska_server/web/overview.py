@@ -91,7 +91,8 @@ def overview(
         elif site.kind == "town":
             facts["nation"] = id
         if box := state["boxes"].get(id):
-            facts["box"] = {name: box.get(name) for name in ("silent", "heard_at", "battery")}
+            shown = ("silent", "stalled", "heard_at", "complete_at", "battery")
+            facts["box"] = {name: box.get(name) for name in shown}
         sites.append(facts)
     caver, picture = state["caver"], setup.map
     return {

@@ -52,7 +52,7 @@ def _town_view(context: RequestContext, town: str, state: State | None) -> Json:
     for row in view["entries"]:
         row["may_undo"] = _is_duty(context, requests.verbs()[row["action"]].kind)
     if state:
-        silent = [id for id, box in state["boxes"].items() if box["silent"]]
+        silent = [id for id, box in state["boxes"].items() if box["silent"] or box["stalled"]]
         view |= page.villages(state["villages"], silent)
     return view
 

@@ -25,8 +25,9 @@ function mark(site) {
 }
 
 function age(box, clock) {
-  const text = box.heard_at ? clock.age(box.heard_at) : t("map.unheard");
-  return el(box.silent ? "span.age.silent" : "span.age", box.silent && icon("warning"), text);
+  const text = box.complete_at ? clock.age(box.complete_at) : t("map.unheard");
+  const stale = box.silent || box.stalled;
+  return el(stale ? "span.age.silent" : "span.age", stale && icon("warning"), text);
 }
 
 export function pinParts(site, nations, clock) {

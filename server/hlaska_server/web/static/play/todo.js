@@ -12,7 +12,8 @@ const ICONS = {
   alert: "bell", short_warning: "hourglass", overdue: "swords", open_siege: "moon", too_close: "swords",
   call: "person", too_long: "door", still_inside: "door", caver_tie: "cup", conflict: "scales",
   blocked_card: "card", unnamed: "quill", restock: "star", forged_twice: "anvil", captive: "crown",
-  treasure: "chest", silent: "radio", unheard: "radio", not_loaded: "box", unread_box: "box",
+  treasure: "chest", silent: "radio", unheard: "radio", stalled: "radio", one_way: "radio",
+  not_loaded: "box", unread_box: "box",
   battery_low: "battery", clock_lost: "clock", time_unplaced: "clock", clock_outvoted: "clock",
   no_gateway: "radio", gateway_down: "radio", no_radio: "radio", restore: "undo",
 };
