@@ -1,5 +1,6 @@
 """Does HQ hear me, over how many hops, how strongly?"""
 
+from hlaska_core import pacing
 from hlaska_node.screens.pages import Page
 from hlaska_node.screens.screen import Screen
 
@@ -36,7 +37,7 @@ class LinkTest(Page):
                 box.say("Relays: |Mezistanic: ") + str(hops),
                 box.say("Signal: |Signál: ") + f"{snr_db:+d} dB",
             ]
-        elif now_ms - self._asked_ms >= _ANSWER_WAIT_MS:
+        elif now_ms - self._asked_ms >= pacing.stretched(box.modem, _ANSWER_WAIT_MS):
             icon = "cross"
             lines = [box.say("No answer|Štáb neodpovídá"), box.say("Try higher|Zkus to výš")]
         title = box.say("Link test|Test spojení")
