@@ -184,6 +184,7 @@ def test_a_cps_entries_wait_for_the_link_and_can_be_taken_back(served, page):
     assert built == [("farm", "13:1")] * 2
 
 
+@pytest.mark.slow
 def test_ten_tabs_in_one_browser_all_follow_the_game_and_can_send(served, page):
     tabs = [page, *(page.context.new_page() for _ in range(9))]
     for tab in tabs:

@@ -4,6 +4,7 @@ import io
 import re
 
 import openpyxl
+import pytest
 from playwright.sync_api import expect
 
 from hlaska_server.storage import folder
@@ -141,6 +142,7 @@ def exported_cells(page, hq):
     return [cell for sheet in book for row in sheet for cell in row]
 
 
+@pytest.mark.slow
 def test_from_an_empty_folder_to_the_export(tmp_path, page):
     folder.create(tmp_path)
     with Running("serve", tmp_path) as hq:

@@ -11,6 +11,7 @@ from support.command import Running
 from support.radio_rig import eventually
 
 
+@pytest.mark.slow
 def test_the_empty_demo_loses_and_doubles_nothing_when_it_is_killed(tmp_path):
     demo = ("demo", "--empty", "--speed", 30, "--data", tmp_path / "data")
     with Running(*demo) as hq:

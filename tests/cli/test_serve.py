@@ -81,6 +81,7 @@ def test_radio_sets_up_a_stock_radio_for_the_game(hlaska, game):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
+@pytest.mark.slow
 def test_a_separate_gateway_finds_hq_and_a_second_hq_is_refused(game):
     with RadioRig() as radio:
         command = [sys.executable, "-m", "hlaska", "gateway", game, "--name", "hill"]

@@ -136,6 +136,7 @@ def test_three_keys_at_once_do_not_press_a_fourth(emulated_sites):
     assert not actions(post)
 
 
+@pytest.mark.slow
 def test_power_cut_at_every_block_write_loses_no_confirmed_record(emulated_sites):
     """Each write is tried untouched and half done. The run crosses into a new journal file."""
     post = started(emulated_sites(site="cave", old_records=125))

@@ -43,6 +43,7 @@ def go_through(post, pages):
 
 
 @pytest.mark.parametrize("site", OWN)
+@pytest.mark.slow
 def test_every_page_opens_beside_5000_unsent_records_with_heap_to_spare(emulated_sites, site):
     setup = {"sites": {site: {"relay": True}}}
     post = emulated_sites(site=site, old_records=5000, setup=setup, crowded=True)

@@ -53,6 +53,7 @@ def site_files(post):
 
 
 @pytest.mark.parametrize("play", [play_soumrak, play_heroscape])
+@pytest.mark.slow
 def test_a_whole_game_with_a_power_cut_leaves_the_village_untouched(emulated_sites, play):  # noqa: F811
     post = started(emulated_sites(setup=SETUP))
     controls, digest = BoardHands(post), "board.box.ledger.digest()"
