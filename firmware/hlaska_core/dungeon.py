@@ -1,7 +1,7 @@
 """A dungeon's state and rules (D1-D6). Heroes do not affect each other, so HQ folds each alone."""
 
 from hlaska_core import records, schedule
-from hlaska_core.packed_rows import PackedRows
+from hlaska_core.packed_rows import PackedRows, no_rows
 from hlaska_core.players import number_of
 from hlaska_core.records import Record
 from hlaska_core.refusals import Refusal
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 MAX_INSIDE = 250
 MAX_UNNAMED = 20  # of one nation, so that they fit a bulletin
-_NOBODY = PackedRows(7)  # sixteen card numbers to a piece
+_NOBODY = no_rows(7)  # sixteen card numbers to a piece
 
 
 class Dungeon(Site):

@@ -4,6 +4,8 @@ Neighbouring keys share one short piece. So the map needs no wide gap in a box's
 changed copy shares all its other pieces with the original.
 """
 
+import sys
+
 from hlaska_core.wire import Reader, counted, varints
 
 TYPE_CHECKING = False
@@ -49,3 +51,12 @@ class PackedRows:
         for place in sorted(self._pieces):
             readers = map(Reader, self._pieces[place].split(_MARK)[1:])
             yield from sorted([(reader.varint(), reader.varints()) for reader in readers])
+
+
+def no_rows(low_bits: int) -> PackedRows:
+    """An empty map: packed on a box, and quick anywhere else."""
+    if sys.implementation.name == "micropython":
+        return PackedRows(low_bits)
+    from hlaska_core.plain_rows import PlainRows
+
+    return PlainRows({})
