@@ -40,7 +40,10 @@ class SetupEdits:
     ) -> None:
         """Once the day has been played, only what lies ahead moves."""
         game, now = self.store.game, self.store.clock.now()
-        since = now if past.is_played(game, game.setup.days[index], now) else 0
+        day = game.setup.days[index]
+        # After a restore, the boxes may not yet have told HQ again what was played.
+        unknown = self.store.run.restored and game.setup.time(day, day.start) <= now
+        since = now if unknown or past.is_played(game, day, now) else 0
         self.change_setup(days.shift(game.setup, index, minutes, end_too, since), ask)
 
     def _append(

@@ -141,3 +141,11 @@ def test_a_waiver_given_in_a_pause_ends_with_it(game):
     hq.mark(view.WAIVED, "cave")
     hq.pause(False)
     assert [hq.game.marked(view.WAIVED, site) for site in ("crypt", "cave")] == [True, False]
+
+
+def test_a_restored_hq_that_has_heard_nothing_yet_shifts_only_what_lies_ahead(tmp_path):
+    with paper_game(tmp_path) as game:
+        game.play("11:26")
+        game.hq.mark_restored()
+        game.hq.shift_day(0, 15)
+        assert period_starts(game.hq)[:3] == ["09:00", "11:00", "13:15"]
