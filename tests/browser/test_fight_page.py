@@ -51,7 +51,9 @@ def test_a_whole_fight_through_a_refusal_a_reload_and_a_lost_wifi(page, served):
     press(page, "Save", "Fight, coward!")
     page.get_by_role("button", name="Begin the actions").dblclick(delay=60)
 
-    attack(page, "Monster 1", "6", "6", "2")
+    attack(page, "Monster 1")
+    page.get_by_role("button", name="6", exact=True).dblclick(delay=150)
+    press(page, "6", "2")
     expect(lives(page, 1)).to_have_text("5/20")
     press(page, "Back", "1")
     expect(lives(page, 1)).to_have_text("6/20")
