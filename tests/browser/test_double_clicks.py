@@ -31,8 +31,7 @@ KINDS = """root => {
   return [...kinds.values()];
 }"""
 # A live page has drawn itself once each of its views has come.
-WATCH = """if (location.host) sessionStorage.clear();
-window.awaited = 0;
+WATCH = """window.awaited = 0;
 window.EventSource = class extends EventSource {
   constructor(url) {
     super(url);
@@ -69,7 +68,7 @@ def served(tmp_path_factory):
         yield served
 
 
-def writes_of_each_button(page, url):
+def writes_of_each_button(context, url):
     """By the button's words, for those that write. A dialog's own buttons are tried too."""
     writes, found = [], {}
 
@@ -80,40 +79,43 @@ def writes_of_each_button(page, url):
         return route.fulfill(json=ANSWER)
 
     def load():
-        page.goto("about:blank")
+        """In a new tab, because the old one may be reloading itself."""
+        for old in context.pages:
+            old.close()
+        page = context.new_page()
         page.goto(url)
         page.wait_for_timeout(50)
         page.wait_for_function("() => awaited === 0")
         page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
+        return page
 
     def double_click(button):
         writes.clear()
         words = button.inner_text() or button.get_attribute("aria-label")
         button.evaluate(FILL)
         button.dblclick(delay=100, force=True)
-        page.wait_for_timeout(150)
+        button.page.wait_for_timeout(150)
         if writes:
             found[words] = list(writes)
 
-    page.add_init_script(WATCH)
-    page.route(lambda address: "/api/" in address and "/stream" not in address, answer)
-    page.on("dialog", lambda question: question.accept())
-    load()
-    dialog = page.locator("dialog[open]")
-    for index in page.locator("body").evaluate(KINDS):
-        load()
+    context.add_init_script(WATCH)
+    context.route(lambda address: "/api/" in address and "/stream" not in address, answer)
+    context.on("dialog", lambda question: question.accept())
+    for index in load().locator("body").evaluate(KINDS):
+        page = load()
         double_click(page.locator("button").nth(index))
+        dialog = page.locator("dialog[open]")
         for inner in dialog.evaluate(KINDS) if dialog.count() else ():
-            if not dialog.count():
-                load()
+            if not page.locator("dialog[open]").count():
+                page = load()
                 page.locator("button").nth(index).click()
-            double_click(dialog.locator("button").nth(inner))
+            double_click(page.locator("dialog[open] button").nth(inner))
     return found
 
 
 @pytest.mark.parametrize("path", PAGES)
 def test_a_double_click_writes_once(served, page, path):
-    found = writes_of_each_button(page, served.url + path)
+    found = writes_of_each_button(page.context, served.url + path)
     assert found, "no button of this page wrote anything"
     # One press may save several things, such as each nation's treasure.
     assert {words: urls for words, urls in found.items() if len(set(urls)) < len(urls)} == {}
