@@ -31,9 +31,8 @@ class SetupEdits:
     def _real_game(self) -> tuple[Game, int]:
         """As it was left for the rehearsal, and the time by its clock."""
         real = self._real_run()
-        return folded(
-            self.store.log.rows(real.id)
-        ), self.store.clock.wall_ms() // 1000 + real.clock_offset_s
+        now = self.store.clock.wall_ms() // 1000 + real.clock_offset_s
+        return folded(self.store.log.rows(real.id)), now
 
     def shift_day(
         self, index: int, minutes: int, end_too: bool = False, ask: Ask | None = None
@@ -84,12 +83,14 @@ class SetupEdits:
     def rehearsal_edits(self) -> list[Difference]:
         """How the set-up has changed since the rehearsal began."""
         store = self.store
+        if not store.run.rehearsal:
+            return []
         rows = store.log.shared(runs.KIND)
         began = next(row.id for row in rows if row.data()["id"] == store.run.id)
         before: patches.Document = {}
         for row in store.log.shared(SETUP):
             before = patches.applied(before, row.data()) if row.id < began else before
-        return list(differences(before, store.game.document)) if store.run.rehearsal else []
+        return list(differences(before, store.game.document))
 
     def end_rehearsal(self, drop: Collection[str] = ()) -> None:
         """`drop` has the ids of those `rehearsal_edits` that are to be taken back."""

@@ -1,7 +1,6 @@
 """What has been played stands: a set-up edit takes effect from now."""
 
 import datetime
-from collections.abc import Iterator
 
 from hlaska_core import records
 from hlaska_core.players import nation_of, number_of
@@ -56,7 +55,7 @@ def _moments(setup: Setup) -> set[tuple[int, str, int]]:
     }
 
 
-def _removed_with_history(game: Game, new: Setup) -> Iterator[Problem]:
+def _refuse_removals(game: Game, new: Setup) -> None:
     old = game.setup
     nations = [nation for id, nation in old.nations.items() if id not in new.nations]
     players = [player for id, player in old.players.items() if id not in new.players]
@@ -65,14 +64,14 @@ def _removed_with_history(game: Game, new: Setup) -> Iterator[Problem]:
         played = [h.record for each in timelines for h in each if records.is_action(h.record.kind)]
         cards = {number_of(record.player) for record in played} | {r.staff for r in played}
         named = {nation_of(record.player) for record in played}
-        for each in [n for n in nations if n.number in named]:
-            yield Problem("setup.objection.has_history", 409, name=each.name)
-        for player in [p for p in players if p.number in cards]:
-            yield Problem("setup.objection.has_history", 409, name=player.name)
+        names = [nation.name for nation in nations if nation.number in named]
+        names += [player.name for player in players if player.number in cards]
+        if names:
+            raise Problem("setup.objection.has_history", 409, name=names[0])
     for id, site in old.sites.items():
         gone = id not in new.sites or new.sites[id].kind != site.kind
         if gone and site.number and game.is_in_use(site.number):
-            yield Problem("setup.objection.site_in_use", name=site.name)
+            raise Problem("setup.objection.site_in_use", name=site.name)
 
 
 def may_rewrite(game: Game, patch: Document) -> bool:
@@ -85,11 +84,9 @@ def may_rewrite(game: Game, patch: Document) -> bool:
     return bool(removes) or not kept or _moments(old) != _moments(new)
 
 
-def _changed_moments(game: Game, new: Setup) -> set[tuple[int, str, int]]:
+def _changed_moments(old: Setup, new: Setup, played_until: int) -> set[tuple[int, str, int]]:
     """The day that was played last may be made longer, even if it has ended."""
-    old = game.setup
     changed = _moments(old) ^ _moments(new)
-    played_until = last_played(game)
     played = [day for day in old.days if old.time(day, day.start) <= played_until]
     for day in played[-1:]:
         for longer in (d for d in new.days if d.date == day.date and d.end > day.end):
@@ -99,13 +96,12 @@ def _changed_moments(game: Game, new: Setup) -> set[tuple[int, str, int]]:
 
 def check(game: Game, new: Setup, now: int) -> None:
     """Refuses a set-up under which that run's history would read otherwise."""
-    for problem in _removed_with_history(game, new):
-        raise problem
+    _refuse_removals(game, new)
     if _moments(game.setup) == _moments(new):
         return
     played_until, zone = last_played(game), game.setup.timezone
     played_days = [day.date for day in game.setup.days if is_played(game, day, now)]
-    for at, what, _ in sorted(_changed_moments(game, new)):
+    for at, what, _ in sorted(_changed_moments(game.setup, new, played_until)):
         moment = datetime.datetime.fromtimestamp(at, zone)
         # A box may have paid for a period that has begun, though HQ has not heard of it yet.
         begun = what == "period" and at <= now and moment.date() in played_days

@@ -181,7 +181,8 @@ async def correct(context: Context, correction: Correction) -> Event:
     if not _only_names(context, correction):
         context.visitor.require((Role.ORGANISER,))
     hq, key = context.hq, context.key
-    if correction.void and (happening := hq.game.happening(correction.id)):
+    may_ask = correction.void and context.confirmed is False
+    if may_ask and (happening := hq.game.happening(correction.id)):
         others = hq.game.story(happening.site).depending_on(happening)
         if lines := [history.line(hq.game, each, context.language)["text"] for each in others]:
             context.ask(Text("history.form.dependants", n=len(lines), entries="; ".join(lines[:5])))
